@@ -1,0 +1,63 @@
+/* Attributes, atomics and diagnostics that the whole runtime uses.  */
+
+#ifndef GOMP_BASE_H
+#define GOMP_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Also needs a line in libgomp.map.  */
+#define EXPORT __attribute__ ((visibility ("default")))
+#define NOINLINE __attribute__ ((noinline))
+#define COLD __attribute__ ((cold, noinline))
+#define INLINE static inline __attribute__ ((always_inline))
+#define UNUSED __attribute__ ((unused))
+
+#define CACHE_LINE 64
+#define OWN_LINE __attribute__ ((aligned (CACHE_LINE)))
+
+#define likely(condition) __builtin_expect (!!(condition), 1)
+#define unlikely(condition) __builtin_expect (!!(condition), 0)
+#define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
+
+/* Aligned so that 32-bit targets can access it atomically.  */
+typedef uint64_t gomp_u64 __attribute__ ((aligned (8)));
+
+#define load_relaxed(p) __atomic_load_n (p, __ATOMIC_RELAXED)
+#define load_acquire(p) __atomic_load_n (p, __ATOMIC_ACQUIRE)
+#define load_seq_cst(p) __atomic_load_n (p, __ATOMIC_SEQ_CST)
+#define store_relaxed(p, value) __atomic_store_n (p, value, __ATOMIC_RELAXED)
+#define store_release(p, value) __atomic_store_n (p, value, __ATOMIC_RELEASE)
+#define fetch_add(p, value, order)                                            \
+  __atomic_fetch_add (p, value, __ATOMIC_##order)
+#define fetch_sub(p, value, order)                                            \
+  __atomic_fetch_sub (p, value, __ATOMIC_##order)
+#define exchange(p, value, order)                                             \
+  __atomic_exchange_n (p, value, __ATOMIC_##order)
+/* Order the update by ORDER, and a failure not at all.  */
+#define compare_exchange(p, expected, value, order)                           \
+  __atomic_compare_exchange_n (p, expected, value, false, __ATOMIC_##order,   \
+                               __ATOMIC_RELAXED)
+
+/* Keep the compiler from moving memory accesses across this point.  A debugger
+   may stop a thread at any instruction, and then sees all its earlier stores:
+   this is all it takes to fill a record before publishing it.  */
+#define in_program_order() __atomic_signal_fence (__ATOMIC_SEQ_CST)
+
+#pragma GCC visibility push(hidden)
+
+/* error.c.  Messages get the prefix "libgomp: " and a newline.  */
+void gomp_warn (const char *format, ...)
+    __attribute__ ((cold, format (printf, 1, 2)));
+void gomp_fatal (const char *format, ...)
+    __attribute__ ((cold, noreturn, format (printf, 1, 2)));
+
+/* memory.c.  Zeroed and aligned to a cache line, or to ALIGNMENT if that is
+   more; release with free.  Failure is fatal.  */
+void *gomp_allocate (size_t size);
+void *gomp_allocate_aligned (size_t size, size_t alignment);
+
+#pragma GCC visibility pop
+
+#endif

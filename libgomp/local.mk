@@ -1,0 +1,1 @@
+# The runtime, libgomp.so.1.

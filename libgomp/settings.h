@@ -1,0 +1,89 @@
+/* The internal control variables.  */
+
+#ifndef GOMP_SETTINGS_H
+#define GOMP_SETTINGS_H
+
+#include "base.h"
+
+/* The values of omp_sched_t.  */
+enum gomp_schedule
+{
+  GOMP_SCHEDULE_RUNTIME,
+  GOMP_SCHEDULE_STATIC,
+  GOMP_SCHEDULE_DYNAMIC,
+  GOMP_SCHEDULE_GUIDED,
+  GOMP_SCHEDULE_AUTO,
+  /* Added to a kind; stands for omp_sched_monotonic.  */
+  GOMP_SCHEDULE_MONOTONIC = 0x80
+};
+
+#define GOMP_NO_THREAD_LIMIT INT32_MAX
+#define GOMP_SUPPORTED_ACTIVE_LEVELS 255
+
+/* The ICVs of a data environment.  Every task copies them, so they are small,
+   and they have no padding, so that memcmp compares them.  */
+struct gomp_icvs
+{
+  /* NTHREADS and BIND are the first items of their lists.  For a task at level
+     L the rest are the items after index L of the lists in gomp_settings.  */
+  uint32_t nthreads;
+  uint32_t thread_limit;
+  int32_t run_sched_chunk;
+  int32_t default_device;
+  uint8_t run_sched;
+  uint8_t dynamic;
+  uint8_t max_active_levels;
+  uint8_t bind; /* An omp_proc_bind_t.  */
+};
+
+enum gomp_wait_policy
+{
+  GOMP_POLICY_DEFAULT,
+  GOMP_POLICY_ACTIVE,
+  GOMP_POLICY_PASSIVE
+};
+
+/* The global and device ICVs.  */
+struct gomp_settings
+{
+  /* What every initial task starts with.  */
+  struct gomp_icvs initial;
+  uintptr_t default_allocator;
+
+  uint32_t *nthreads_list, *bind_list;
+  uint32_t nthreads_count, bind_count;
+
+  size_t stack_size;  /* Of a worker, in bytes; never 0.  */
+  uint32_t num_procs; /* In the affinity mask at start-up.  */
+  uint32_t num_places;
+  int32_t max_task_priority;
+  int32_t num_teams, teams_thread_limit; /* 0 if unset.  */
+  uint8_t cancellation;
+  uint8_t display_affinity;
+  uint8_t target_offload; /* Default 0, mandatory 1, disabled 2.  */
+  uint8_t wait_policy;
+  bool has_spin_count; /* Whether GOMP_SPINCOUNT was given.  */
+  uint64_t spin_count;
+
+  /* Texts come with their length, which a debugger needs.  */
+  const char *affinity_format;
+  size_t affinity_format_length;
+  /* "NAME=VALUE\0" for each variable, with its value at start-up.  */
+  const char *control_vars;
+  size_t control_vars_length;
+};
+
+#pragma GCC visibility push(hidden)
+
+extern struct gomp_settings gomp_settings;
+
+/* debug-var: whether to pass the ompd_bp_* functions.  A debugger may set it
+   at any time.  */
+extern uint8_t gompd_enabled;
+
+/* Fill in the above from the environment.  Called once, at load.  */
+void gomp_read_environment (void);
+
+#pragma GCC visibility pop
+
+#endif

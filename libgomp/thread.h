@@ -1,0 +1,74 @@
+/* The calling thread, and its entries into the runtime.  */
+
+#ifndef GOMP_THREAD_H
+#define GOMP_THREAD_H
+
+#include "records.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Null until the thread's first construct, lock or ICV change.  A routine that
+   only reads must then answer as for an initial task, without registering.  */
+extern __thread struct gomp_thread *gomp_tls_self;
+
+struct gomp_thread *gomp_adopt_thread (void);
+struct gomp_thread *gomp_new_thread (void);
+void gomp_retire_thread (struct gomp_thread *thread);
+
+/* End the workers of the calling thread, for omp_pause_resource.  Return false
+   inside a region.  */
+bool gomp_release_workers (void);
+
+#pragma GCC visibility pop
+
+/* The calling thread, which becomes an OpenMP thread if it is not one.  */
+INLINE struct gomp_thread *
+gomp_self (void)
+{
+  struct gomp_thread *self = gomp_tls_self;
+  return likely (self) ? self : gomp_adopt_thread ();
+}
+
+INLINE void
+gomp_leave (struct gomp_task **entered)
+{
+  in_program_order ();
+  (*entered)->enter_frame = NULL;
+}
+
+INLINE struct gomp_task *
+gomp_enter (struct gomp_task *task, void *frame, void *site)
+{
+  task->enter_site = site;
+  in_program_order ();
+  task->enter_frame = frame;
+  in_program_order ();
+  return task;
+}
+
+/* Record, until the end of the block, that the current task of SELF is inside
+   the runtime.  For exported functions that may block, start a region or run a
+   task, and the INLINE functions they call.  Entries do not nest.  */
+#define GOMP_ENTER(self)                                                      \
+  struct gomp_task *entered_ __attribute__ ((cleanup (gomp_leave), unused))   \
+  = gomp_enter ((self)->task, __builtin_frame_address (0),                    \
+                __builtin_extract_return_addr (__builtin_return_address (0)))
+
+INLINE void
+gomp_begin_wait (struct gomp_task *task, enum gomp_wait wait, void *object)
+{
+  task->wait_object = object;
+  in_program_order ();
+  task->wait = wait;
+  in_program_order ();
+}
+
+INLINE void
+gomp_end_wait (struct gomp_task *task)
+{
+  in_program_order ();
+  task->wait = GOMP_WAIT_NONE;
+  in_program_order ();
+}
+
+#endif

@@ -1,0 +1,1 @@
+dnl Checks for the descriptor and libgompd.

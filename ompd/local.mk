@@ -1,0 +1,1 @@
+# The OMPD library, libgompd.so.1.

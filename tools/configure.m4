@@ -1,0 +1,2 @@
+dnl Libraries that the tools need.
+:

@@ -1,0 +1,3 @@
+include tools/inspect/local.mk
+include tools/cli/local.mk
+include tools/gdb/local.mk
