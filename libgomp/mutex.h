@@ -42,7 +42,8 @@ gomp_mutex_lock (uint32_t *mutex)
     gomp_mutex_contend (mutex, holder, true);
 }
 
-/* For a mutex that the program asks for, straight from an exported function. */
+/* For a mutex that the program asks for, straight from an exported function.
+ */
 INLINE void
 gomp_mutex_acquire (struct gomp_thread *self, uint32_t *mutex,
                     enum gomp_wait wait)

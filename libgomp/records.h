@@ -143,7 +143,7 @@ struct gomp_lane
 struct gomp_workshare
 {
   gomp_u64 next;
-  gomp_u64 turn;     /* The first iteration of the chunk that may be ordered. */
+  gomp_u64 turn; /* The first iteration of the chunk that may be ordered. */
   gomp_u64 schedule; /* What the team agreed on, where members may differ.  */
   struct gomp_bell bell;
   uint32_t setup_lock;
@@ -171,7 +171,7 @@ struct gomp_loop
   /* Ordered: how many ordered regions the chunk may still run.  While it is
      not 0, the chunk holds up all later ones.  */
   uint64_t turns_left;
-  uint64_t chunks;       /* Stealing: all but the final one.  */
+  uint64_t chunks; /* Stealing: all but the final one.  */
   struct gomp_lane *lane;
 
   uint64_t inner_count; /* Doacross: iterations per outer iteration.  */
@@ -204,7 +204,8 @@ struct gomp_member
   struct gomp_team *team;
   struct gomp_thread *thread; /* Null if lost in a fork.  */
   uint32_t num;
-  /* See worker.c: changes when the worker is benched, enlisted or dismissed. */
+  /* See worker.c: changes when the worker is benched, enlisted or dismissed.
+   */
   uint32_t orders;
   struct gomp_bell bench;
   struct gomp_team *serial_team, *last_team; /* For regions it meets.  */
@@ -225,7 +226,8 @@ struct gomp_member
 
 /* Registers with which to unwind on from inside the function that runs a
    region on the encountering thread.  That frame has saved all callee-saved
-   registers.  PC is 0 if there is no such frame or the CPU is not supported. */
+   registers.  PC is 0 if there is no such frame or the CPU is not supported.
+ */
 struct gomp_resume
 {
   void *pc, *sp, *fp;
@@ -331,8 +333,8 @@ struct gomp_thread
   int32_t lwp;
   pthread_t pthread;
   bool is_worker;
-  bool announced;   /* Has passed ompd_bp_thread_begin, or missed its chance. */
-  int32_t place;    /* Where it is bound, or -1.  */
+  bool announced; /* Has passed ompd_bp_thread_begin, or missed its chance. */
+  int32_t place;  /* Where it is bound, or -1.  */
   struct gomp_cache caches[GOMP_POOLS];
   struct gomp_spin_habit habit;
   uint32_t steal_delay;
@@ -378,7 +380,8 @@ struct gomp_roots
 extern struct gomp_roots gomp_roots;
 
 /* The mutex words of the unnamed critical and of atomics.  That of a named
-   critical is the start of the compiler's variable .gomp_critical_user_NAME. */
+   critical is the start of the compiler's variable .gomp_critical_user_NAME.
+ */
 extern uint32_t gomp_critical_mutex, gomp_atomic_mutex;
 
 /* Never run.  Its unwind information is that of a signal frame, which lets a

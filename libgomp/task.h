@@ -16,7 +16,8 @@ struct gomp_task_spec
   void **depend; /* In the compiler's format, or null.  */
   void *event;   /* Where to store the handle of a detached task, or null.  */
   int priority;
-  uint8_t flags; /* FINAL, UNDEFERRED, TASKLOOP and TARGET of gomp_task_flag. */
+  uint8_t
+      flags; /* FINAL, UNDEFERRED, TASKLOOP and TARGET of gomp_task_flag. */
   /* For a taskloop: the two bounds that start the task's data.  */
   const void *bounds;
   size_t bounds_size;
