@@ -1,0 +1,233 @@
+/* libgompd-inspect: what the GDB and LLDB extensions and the gompd command
+   share.  A front end supplies memory, symbols, threads and frames of a
+   stopped process, and gets back text and answers.
+
+   The library lies beside the runtime as libgompd-inspect.so and is private to
+   one installation, so this interface has no version.  It is made for ctypes:
+   there are no unions, bit-fields or structures passed by value, enumerations
+   travel as int, and no memory changes hands.
+
+   Text is UTF-8, with the target's control characters escaped.  Text and
+   arrays that a call returns last until the next call on the same target.
+   Only one thread at a time may use the library.  */
+
+#ifndef INSPECT_H
+#define INSPECT_H
+
+#include <stdint.h>
+
+#pragma GCC visibility push(default)
+
+/* One process or core file, with any number of runtimes in it.  */
+struct inspect_target;
+
+/* What the front end supplies.  */
+
+struct inspect_thread
+{
+  uint64_t id;        /* The front end's own, such as GDB's thread number.  */
+  uint64_t lwp;       /* As the front end sees it; 0 if unknown.  */
+  uint64_t inner_lwp; /* In its own PID namespace; 0 if unknown or the same. */
+  uint64_t pthread;   /* Its pthread_t; 0 if unknown.  */
+  uint64_t fault_address; /* The si_addr of SIGNAL; 0 if unknown.  */
+  int32_t signal;  /* The fatal signal that it got, by Linux number, or 0.  */
+  int32_t running; /* Not stopped, as in GDB's non-stop mode.  */
+};
+
+enum inspect_frame_flag
+{
+  /* PC is the next instruction to run, not a return address: the frame is the
+     innermost one, or was interrupted by a signal.  */
+  INSPECT_FRAME_EXACT = 1,
+  INSPECT_FRAME_SIGNAL = 2 /* The trampoline that called a signal handler.  */
+};
+
+struct inspect_frame
+{
+  uint64_t pc, sp;
+  uint64_t flags;
+};
+
+/* Each callback gets the CONTEXT given to inspect_open, and is called only
+   when its answer is needed and not cached.  Those that return nothing answer
+   by calling the inspect_reply function named, or not at all if they know
+   nothing.  They must call no other function of this library.  */
+struct inspect_callbacks
+{
+  /* Return 0 if all SIZE bytes were copied.  Reads are mostly whole pages.  */
+  int (*read_memory) (void *context, uint64_t address, void *buffer,
+                      uint64_t size);
+  /* Likewise.  Only inspect_enable_breakpoints writes; may be null.  */
+  int (*write_memory) (void *context, uint64_t address, const void *buffer,
+                       uint64_t size);
+  /* inspect_reply_address, for each module that defines the symbol NAME.  */
+  void (*find_symbol) (void *context, const char *name);
+  /* inspect_reply_module, for the file whose code or data is at ADDRESS.  */
+  void (*find_module) (void *context, uint64_t address);
+  /* inspect_reply_code, for the instruction at ADDRESS: once for each inlined
+     function, innermost first, and then for the real one.  Return addresses
+     have already been moved back into their call.  */
+  void (*describe_code) (void *context, uint64_t address);
+  /* inspect_reply_data, for the variable that ADDRESS lies in.  */
+  void (*describe_data) (void *context, uint64_t address);
+  /* inspect_reply_thread, for every thread, OpenMP or not.  */
+  void (*list_threads) (void *context);
+  /* inspect_reply_frame, innermost first, for up to LIMIT frames on the own
+     stack of the thread with that ID: no inlined frames, no borrowed ones.  */
+  void (*list_frames) (void *context, uint64_t id, int limit);
+};
+
+/* Arguments are copied.  An unknown string is null and an unknown line 0.  */
+void inspect_reply_address (struct inspect_target *, uint64_t address);
+void inspect_reply_module (struct inspect_target *, const char *path);
+/* FUNCTION is demangled; the library tidies up names like f._omp_fn.0.  */
+void inspect_reply_code (struct inspect_target *, const char *function,
+                         const char *file, int line);
+void inspect_reply_data (struct inspect_target *, const char *symbol,
+                         uint64_t offset);
+/* LABEL is what the user calls the thread, such as "3" or "2.3".  Without one,
+   text names it by its OpenMP number and LWP.  */
+void inspect_reply_thread (struct inspect_target *,
+                           const struct inspect_thread *, const char *label);
+void inspect_reply_frame (struct inspect_target *, uint64_t pc, uint64_t sp,
+                          uint64_t flags);
+
+/* The life of a target.  */
+
+/* Start on process PID, whose program is called NAME.  This copies CALLBACKS
+   and calls none of them.  */
+struct inspect_target *inspect_open (const struct inspect_callbacks *callbacks,
+                                     void *context, uint64_t pid,
+                                     const char *name, int pointer_size,
+                                     int big_endian);
+void inspect_close (struct inspect_target *);
+
+/* Drop cached memory, threads and frames.  Call this when the process has run
+   or been written to; it is cheap.  */
+void inspect_forget_state (struct inspect_target *);
+/* Drop runtimes and symbols too: a library was loaded or unloaded.  */
+void inspect_forget_symbols (struct inspect_target *);
+
+/* One line, without a newline, that says why the last call failed.  */
+const char *inspect_error (struct inspect_target *);
+
+enum inspect_status
+{
+  INSPECT_READY,        /* There is at least one runtime that we can read.  */
+  INSPECT_NO_RUNTIME,   /* No OpenMP runtime is loaded, or not yet.  */
+  INSPECT_FOREIGN,      /* The stock libgomp, or another vendor's runtime.  */
+  INSPECT_INCOMPATIBLE, /* Ours, but libgompd does not accept it.  */
+  INSPECT_UNREADABLE    /* Ours, but its descriptor cannot be read.  */
+};
+
+/* Unless the result is INSPECT_READY, inspect_error says why there is nothing
+   to show and what to do about it.  All calls below fail with that message, so
+   there is no need to ask first.  */
+int inspect_status (struct inspect_target *);
+
+/* Text.  */
+
+enum inspect_view
+{
+  INSPECT_VIEW_WHY,
+  INSPECT_VIEW_THREADS, /* Marks THREAD, if given, with a star.  */
+  INSPECT_VIEW_TEAMS,
+  INSPECT_VIEW_TASKS,
+  INSPECT_VIEW_LOCKS,
+  INSPECT_VIEW_ICVS, /* As THREAD sees them.  */
+  INSPECT_VIEW_ENV,
+  INSPECT_VIEW_ANCESTRY, /* The generating chain of THREAD's task.  */
+  INSPECT_VIEW_BACKTRACE /* THREAD's stack, folded, across threads.  */
+};
+
+/* Return VIEW as whole lines, or null on failure.  THREAD is the selected
+   thread, or null if there is none.  */
+const char *inspect_view (struct inspect_target *, int view,
+                          const struct inspect_thread *thread);
+
+/* Questions.  Those that return int give 0, or -1 on failure.  The first two
+   take a few reads however many threads there are, and call neither
+   list_threads nor list_frames.  */
+
+struct inspect_position
+{
+  /* What omp_get_thread_num, omp_get_num_threads and omp_get_level would
+     return: 0, 1 and 0 on an idle thread or one that OpenMP does not know.  */
+  int64_t thread_num, team_size, level;
+  /* Entry points of the bodies of the current task and region, or 0.  In
+     ompd_bp_parallel_begin, REGION_FUNCTION is that of the new region.  */
+  uint64_t task_function, region_function;
+  int64_t explicit_task; /* Whether the current task is an explicit one.  */
+};
+
+int inspect_position (struct inspect_target *, const struct inspect_thread *,
+                      struct inspect_position *result);
+
+struct inspect_crossing
+{
+  /* The encountering thread, by the ids that the runtime has for it.  */
+  uint64_t lwp, pthread;
+  /* Its registers inside the runtime's frame that runs the region.  That frame
+     has saved all callee-saved registers, so ordinary unwinding goes on.  */
+  uint64_t pc, sp, fp;
+  /* Or go by way of a signal frame, so that the other stack may lie at any
+     address: make the caller's pc BRIDGE_PC and its frame pointer BRIDGE_FP,
+     and its unwind information yields the three registers above.  */
+  uint64_t bridge_pc, bridge_fp;
+};
+
+/* Say whether a backtrace that began on THREAD may go on from the frame with
+   PC and SP into another thread, and fill in RESULT if so.  That takes a
+   worker's root frame, which in a nest may be another worker's than THREAD's,
+   and no risk of showing variables of the wrong activation.  Return 1 to
+   cross, and otherwise 0; this never fails.  */
+int inspect_cross (struct inspect_target *,
+                   const struct inspect_thread *thread, uint64_t pc,
+                   uint64_t sp, struct inspect_crossing *result);
+
+/* Consecutive frames that show as one line.  */
+struct inspect_fold
+{
+  int32_t first, count; /* Which frames.  */
+  /* The directive in the spelling of its source, as "#pragma omp task" or
+     "!$omp barrier", or a routine, as "omp_set_lock".  */
+  const char *text;
+  /* Null, or what to add, as "continues on thread 1" or "run in taskwait".  */
+  const char *note;
+  const char *file; /* Of the directive; may be null.  */
+  int32_t line;
+  int32_t crosses; /* Whether later frames are another thread's.  */
+};
+
+/* Find what to fold in the COUNT innermost FRAMES of THREAD's backtrace, as
+   the debugger shows it: inlined and borrowed frames included.  Point *FOLDS
+   to the folds, in order, and return their number, or -1.  Frames in no fold
+   show as usual.
+
+   COMPLETE says that there are no more frames.  Otherwise only the first
+   *SETTLED are decided; to stay lazy, ask again with twice as many.  */
+int inspect_fold (struct inspect_target *, const struct inspect_thread *thread,
+                  const struct inspect_frame *frames, int count, int complete,
+                  const struct inspect_fold **folds, int *settled);
+
+struct inspect_parent
+{
+  uint64_t id;     /* Of the thread that runs the generating task.  */
+  uint64_t pc, sp; /* Of its frame there, as list_frames gave them.  */
+};
+
+/* Find the generating task of the task that owns the frame with stack pointer
+   SP in THREAD's backtrace; the frame may be a borrowed one.  It is a failure,
+   with a message, if there is no such task or it has finished.  */
+int inspect_parent (struct inspect_target *,
+                    const struct inspect_thread *thread, uint64_t sp,
+                    struct inspect_parent *result);
+
+/* Make every runtime pass through its ompd_bp_* functions, as under
+   OMP_DEBUG=enabled, or stop doing so.  Return whether any did before, or
+   -1.  */
+int inspect_enable_breakpoints (struct inspect_target *, int enable);
+
+#pragma GCC visibility pop
+
+#endif
