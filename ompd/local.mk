@@ -1,1 +1,3 @@
 # The OMPD library, libgompd.so.1.
+
+include_HEADERS += include/gompd.h include/omp-tools.h

@@ -1,0 +1,410 @@
+/* What libgompd.so.1 tells beyond OMPD: all threads and tasks, who waits for
+   whom, and how to unwind from one thread's stack into another's.
+
+   The rules and return codes of omp-tools.h apply.  All threads of the target
+   must be stopped.  Addresses are the target's.  A "site" is the return
+   address of a call into the runtime: look up its line at that address less
+   one.  The structures are part of the ABI and will not change.
+
+   To prove a deadlock, a tool also needs to know what a waiting thread may
+   still do.  Only the task on top of a thread's stack can go on; those below
+   it, along SCHEDULER and then ENCOUNTERING_TASK, stay on that thread and must
+   wait for it to return.  While the top task
+
+     - has no wait, or one that is not held up, the thread is making progress;
+     - waits in a barrier, it runs any queued task of its region;
+     - is in another wait for tasks, it runs queued descendants of that task;
+     - waits for a mutex, an ordered turn or a doacross iteration, it runs
+       nothing.
+
+   An undeferred task is run only by its parent's thread.  Any thread, also one
+   that OpenMP does not know, may fulfil an event.  */
+
+#ifndef GOMPD_H
+#define GOMPD_H
+
+#include <stdbool.h>
+
+#include "omp-tools.h"
+
+OMP_TOOLS_BEGIN_DECLS
+
+/* Names a thread, region, task, taskgroup, loop or dependence queue; 0 is
+   none.  Unlike a handle, an id needs no release and can be a hash key, but it
+   holds only until the target runs again.  Ids of different kinds differ.  */
+typedef uint64_t gompd_id_t;
+
+ompd_rc_t gompd_thread_id (ompd_thread_handle_t *thread, gompd_id_t *id);
+ompd_rc_t gompd_parallel_id (ompd_parallel_handle_t *parallel, gompd_id_t *id);
+ompd_rc_t gompd_task_id (ompd_task_handle_t *task, gompd_id_t *id);
+
+ompd_rc_t gompd_thread_handle (ompd_address_space_handle_t *space,
+                               gompd_id_t id, ompd_thread_handle_t **thread);
+ompd_rc_t gompd_parallel_handle (ompd_address_space_handle_t *space,
+                                 gompd_id_t id,
+                                 ompd_parallel_handle_t **parallel);
+ompd_rc_t gompd_task_handle (ompd_address_space_handle_t *space, gompd_id_t id,
+                             ompd_task_handle_t **task);
+
+/* The gompd_for_each_* routines pass each item and the caller's DATA to a
+   visitor, which may call any routine but must copy what it keeps.  If it
+   returns anything but ompd_rc_ok, the walk ends with that code.  */
+
+/* The process.  */
+
+typedef struct gompd_process_info_t
+{
+  uint32_t layout_version;
+  uint32_t pointer_size;
+  bool big_endian;
+  /* The mutexes of the unnamed critical and of atomics.  */
+  ompd_addr_t critical_mutex, atomic_mutex;
+  /* A pc whose unwind information is that of a signal frame, through which a
+     debugger can pass to a stack at any address.  The frame pointer register
+     of that frame must hold a region's RESUME_RECORD; its caller is then that
+     region's RESUME_PC, RESUME_SP and RESUME_FP.  0 on a CPU without one.  */
+  ompd_addr_t bridge_pc;
+} gompd_process_info_t;
+
+/* Reads nothing from the target, and works before the runtime has started.  */
+ompd_rc_t gompd_get_process_info (ompd_address_space_handle_t *space,
+                                  gompd_process_info_t *info);
+
+/* The ROOT_PC that all workers share, so that an unwinder can dismiss other
+   frames by their pc alone.  ompd_rc_unavailable until a worker has started;
+   after that it never changes, and is answered without a read.  */
+ompd_rc_t gompd_get_worker_root_pc (ompd_address_space_handle_t *space,
+                                    ompd_addr_t *pc);
+
+/* Set debug-var, which decides whether the runtime calls ompd_bp_*.  This is
+   the only routine that writes to the target.  ompd_rc_unsupported without a
+   write_memory callback, and ompd_rc_device_write_error if that fails.  */
+ompd_rc_t gompd_set_debug_enabled (ompd_address_space_handle_t *space,
+                                   bool enabled);
+
+/* Promise that the target will not run until gompd_end_snapshot.  The answers
+   are the same, but the library may remember its searches through all threads,
+   tasks or members of a team, so that asking for every task's wait takes
+   linear time rather than quadratic.  Snapshots do not nest.  */
+ompd_rc_t gompd_begin_snapshot (ompd_address_space_handle_t *space);
+ompd_rc_t gompd_end_snapshot (ompd_address_space_handle_t *space);
+
+/* Threads.  */
+
+typedef struct gompd_thread_info_t
+{
+  gompd_id_t id;
+  int64_t lwp; /* In the target's own PID namespace.  */
+  uint64_t pthread;
+  uint32_t holder_id; /* What it stores in a mutex.  Never reused.  */
+  bool is_worker; /* Started by the runtime; otherwise an initial thread. */
+
+  ompt_state_t state;
+  ompd_wait_id_t wait_id;
+  /* The task on top of its stack, that task's region, and the thread's number
+     there.  All 0 if the thread is idle.  */
+  gompd_id_t task, parallel;
+  uint32_t thread_num;
+
+  /* Of a worker, else 0.  Its outermost runtime frame, which lasts as long as
+     the thread, has the pc ROOT_PC and the stack pointer ROOT_SP.  Its stack
+     has STACK_SIZE bytes, and starts above ROOT_SP by what the C library keeps
+     there: a few pages, plus the program's thread-local data.  */
+  ompd_addr_t root_pc, root_sp;
+  uint64_t stack_size;
+} gompd_thread_info_t;
+
+typedef ompd_rc_t (*gompd_thread_visitor_t) (const gompd_thread_info_t *thread,
+                                             void *data);
+
+ompd_rc_t gompd_get_thread_info (ompd_address_space_handle_t *space,
+                                 gompd_id_t thread, gompd_thread_info_t *info);
+
+/* Visit every OpenMP thread, in no particular order.  */
+ompd_rc_t gompd_for_each_thread (ompd_address_space_handle_t *space,
+                                 gompd_thread_visitor_t visit, void *data);
+
+/* Regions.  */
+
+typedef struct gompd_parallel_info_t
+{
+  gompd_id_t id;
+  ompd_team_generator_t generator;
+  uint32_t size, level, active_level;
+  uint32_t league_size, team_num; /* As omp_get_num_teams, omp_get_team_num. */
+  bool cancelled;
+  /* The process is a child forked from inside this region, and the other
+     members are gone.  Waits for them end by themselves.  */
+  bool forked;
+
+  /* These five are 0 for an initial thread's own region.  */
+  gompd_id_t enclosing, encountering_task, encountering_thread;
+  ompd_addr_t function, site;
+
+  /* The registers of a runtime frame of the encountering thread that has saved
+     all callee-saved registers, and from which ordinary unwinding leads to
+     SITE.  RESUME_RECORD is for gompd_process_info_t's BRIDGE_PC.  All 0 if
+     there is no such frame, as after GOMP_parallel_start, or on other CPUs
+     than x86 and AArch64.  */
+  ompd_addr_t resume_pc, resume_sp, resume_fp, resume_record;
+} gompd_parallel_info_t;
+
+ompd_rc_t gompd_get_parallel_info (ompd_address_space_handle_t *space,
+                                   gompd_id_t parallel,
+                                   gompd_parallel_info_t *info);
+
+/* A team has two barriers: one for all those inside the region, and the one
+   that closes it.  Each opens when all members have reached it and the
+   region's explicit tasks are over.  */
+typedef enum gompd_arrival_t
+{
+  gompd_arrival_none, /* Also if it is only leaving a barrier that opened.  */
+  gompd_arrival_inner,
+  gompd_arrival_closing
+} gompd_arrival_t;
+
+typedef struct gompd_member_info_t
+{
+  uint32_t thread_num;
+  gompd_id_t thread; /* 0 if lost in a fork, or not yet started.  */
+  gompd_id_t task;   /* The implicit task.  */
+  /* Where the implicit task is.  The thread may be running another task from
+     there.  */
+  gompd_arrival_t arrival;
+  /* The loop it is in, if the runtime hands out that loop's chunks, and its
+     chunk: from FIRST up to but excluding LAST, counting iterations from 0. */
+  gompd_id_t loop;
+  uint64_t first, last;
+} gompd_member_info_t;
+
+typedef ompd_rc_t (*gompd_member_visitor_t) (const gompd_member_info_t *member,
+                                             void *data);
+
+/* Visit the members of a region's team, by rising number.  */
+ompd_rc_t gompd_for_each_member (ompd_address_space_handle_t *space,
+                                 gompd_id_t parallel,
+                                 gompd_member_visitor_t visit, void *data);
+
+typedef enum gompd_schedule_t
+{
+  gompd_schedule_static,
+  gompd_schedule_dynamic,
+  gompd_schedule_guided,
+  gompd_schedule_sections /* Each iteration is a section.  */
+} gompd_schedule_t;
+
+typedef struct gompd_loop_info_t
+{
+  gompd_id_t id;
+  gompd_schedule_t schedule;
+  bool ordered, doacross;
+  uint64_t chunk_size; /* 0 for a static loop without one.  */
+  uint64_t iterations;
+  uint64_t handed_out; /* Iterations that have run or are in a chunk.  */
+  /* In iteration I the loop variable is START + I * STEP, modulo 2**64.  */
+  uint64_t start, step;
+} gompd_loop_info_t;
+
+/* The progress of the loop that member THREAD_NUM is in.  ompd_rc_unavailable
+   if its LOOP is 0.  This may read the whole team: ask once for each loop.  */
+ompd_rc_t gompd_get_loop_info (ompd_address_space_handle_t *space,
+                               gompd_id_t parallel, uint32_t thread_num,
+                               gompd_loop_info_t *info);
+
+/* Tasks.  */
+
+typedef enum gompd_task_status_t
+{
+  gompd_task_blocked, /* By a dependence.  */
+  gompd_task_queued,  /* Ready, or an implicit task that has yet to start.  */
+  gompd_task_started, /* Running if it is its thread's TASK, else suspended. */
+  gompd_task_detached, /* Its body has returned; its event is not fulfilled. */
+  gompd_task_finished  /* Kept for its descendants, or about to be freed.  */
+} gompd_task_status_t;
+
+typedef enum gompd_task_flag_t
+{
+  gompd_task_implicit = 1, /* Also set for initial tasks.  */
+  gompd_task_final = 2,
+  gompd_task_undeferred = 4,
+  gompd_task_has_event = 8, /* Has a detach clause.  */
+  gompd_task_taskloop = 16, /* Made by a taskloop.  */
+  gompd_task_target = 32    /* Made by a device construct or routine.  */
+} gompd_task_flag_t;
+
+typedef struct gompd_task_info_t
+{
+  gompd_id_t id;
+  gompd_task_status_t status;
+  uint32_t flags; /* Of gompd_task_flag_t.  */
+  /* The body and the call that created it; for an implicit task, its region's.
+     The stand-in for a "taskwait depend" has no function.  */
+  ompd_addr_t function, site;
+  /* The generating task.  Its id is good even if it has finished, so that the
+     chain of ancestors is never broken.  */
+  gompd_id_t parent;
+  gompd_id_t parallel;
+  /* Who runs or ran it, and until it starts, who created it.  THREAD is 0 if
+     that was lost in a fork.  */
+  gompd_id_t thread;
+  uint32_t thread_num;
+  /* The innermost taskgroup that waits for it, not counting those that it has
+     opened itself.  0 once it has finished.  */
+  gompd_id_t taskgroup;
+
+  /* The rest is 0 unless it has started and not yet returned.  */
+  gompd_id_t scheduler; /* The task set aside for it; 0 if it is implicit.  */
+  ompd_addr_t exit_frame, enter_frame; /* As from ompd_get_task_frame.  */
+  ompd_addr_t enter_site; /* Of the call that made ENTER_FRAME.  */
+} gompd_task_info_t;
+
+typedef ompd_rc_t (*gompd_task_visitor_t) (const gompd_task_info_t *task,
+                                           void *data);
+
+ompd_rc_t gompd_get_task_info (ompd_address_space_handle_t *space,
+                               gompd_id_t task, gompd_task_info_t *info);
+
+/* Visit every explicit task of a region that has not ended, finished ones too,
+   in no particular order.  Hundreds are read at a time, and none is kept.  */
+ompd_rc_t gompd_for_each_task (ompd_address_space_handle_t *space,
+                               gompd_task_visitor_t visit, void *data);
+
+/* A taskgroup waits for the tasks whose TASKGROUP is it, or leads to it by
+   OUTER.  */
+typedef struct gompd_taskgroup_info_t
+{
+  gompd_id_t id, outer;
+  gompd_id_t owner; /* The task that opened it; 0 if a whole region did.  */
+  bool cancelled;
+} gompd_taskgroup_info_t;
+
+ompd_rc_t gompd_get_taskgroup_info (ompd_address_space_handle_t *space,
+                                    gompd_id_t taskgroup,
+                                    gompd_taskgroup_info_t *info);
+
+/* Dependences.  Sibling tasks that name the same address form a queue, oldest
+   first, in which the granted entries come before the others.  An entry waits
+   for every earlier one, except that neighbours of the same kind, other than
+   gompd_depend_out, are granted together.  Of a granted mutexinoutset only one
+   task runs at a time.  */
+
+typedef enum gompd_depend_kind_t
+{
+  gompd_depend_in,
+  gompd_depend_out, /* Or inout.  */
+  gompd_depend_mutexinoutset,
+  gompd_depend_inoutset
+} gompd_depend_kind_t;
+
+typedef struct gompd_dependence_t
+{
+  gompd_id_t task, queue;
+  ompd_addr_t address; /* 0 for omp_all_memory.  */
+  gompd_depend_kind_t kind;
+  bool granted;
+  /* A task that must finish before TASK can start, or 0 if this dependence is
+     met: the head of the queue, or the task whose turn it is in a granted
+     mutexinoutset.  */
+  gompd_id_t blocker;
+} gompd_dependence_t;
+
+typedef ompd_rc_t (*gompd_dependence_visitor_t) (
+    const gompd_dependence_t *dependence, void *data);
+
+/* Visit the dependences of a task, at a constant cost for each.  A finished
+   task has none.  */
+ompd_rc_t gompd_for_each_dependence (ompd_address_space_handle_t *space,
+                                     gompd_id_t task,
+                                     gompd_dependence_visitor_t visit,
+                                     void *data);
+
+/* Visit all entries of a queue, oldest first.  */
+ompd_rc_t gompd_for_each_in_queue (ompd_address_space_handle_t *space,
+                                   gompd_id_t queue,
+                                   gompd_dependence_visitor_t visit,
+                                   void *data);
+
+/* Mutexes: locks, nest locks, criticals and atomics.  */
+
+typedef enum gompd_mutex_status_t
+{
+  gompd_mutex_free,
+  gompd_mutex_held,
+  /* No OpenMP thread has the holder's id: it has ended, or was lost in a fork,
+     or the memory is not an initialized lock.  */
+  gompd_mutex_abandoned
+} gompd_mutex_status_t;
+
+typedef struct gompd_mutex_info_t
+{
+  gompd_mutex_status_t status;
+  uint32_t holder_id; /* Unless it is free.  */
+  gompd_id_t holder;  /* The thread, if it is held.  */
+} gompd_mutex_info_t;
+
+/* ADDRESS is that of an omp_lock_t, an omp_nest_lock_t, the compiler's
+   .gomp_critical_user_NAME, or a mutex in gompd_process_info_t.  */
+ompd_rc_t gompd_get_mutex_info (ompd_address_space_handle_t *space,
+                                ompd_addr_t address, gompd_mutex_info_t *info);
+
+/* Waits.  */
+
+typedef enum gompd_wait_kind_t
+{
+  gompd_wait_none,
+
+  /* For the members whose ARRIVAL is not the waiter's, and the unfinished
+     explicit tasks of the region.  OBJECT tells the barriers apart.  */
+  gompd_wait_barrier, /* A directive, or the end of a single or static loop. */
+  gompd_wait_workshare_barrier,
+  gompd_wait_copyprivate,
+  gompd_wait_closing_barrier,
+
+  /* For tasks.  Every status but gompd_task_finished counts as unfinished.  */
+  gompd_wait_taskwait,    /* Those whose PARENT is the waiter.  */
+  gompd_wait_taskgroup,   /* Those in the taskgroup OBJECT.  */
+  gompd_wait_dependences, /* Until the undeferred child TASK is not blocked. */
+  gompd_wait_event, /* Until the undeferred child TASK is not detached. */
+
+  /* For the mutex at OBJECT.  */
+  gompd_wait_lock,
+  gompd_wait_nest_lock,
+  gompd_wait_critical,
+  gompd_wait_named_critical,
+  gompd_wait_atomic,
+
+  /* For ITERATION of the loop OBJECT.  */
+  gompd_wait_ordered,
+  gompd_wait_doacross
+} gompd_wait_kind_t;
+
+typedef struct gompd_wait_info_t
+{
+  gompd_wait_kind_t kind;
+  ompd_addr_t object; /* The same as the OMPD wait id.  */
+  ompd_addr_t site;   /* 0 in a closing barrier, which the runtime calls.  */
+
+  /* Whether what the task waits for has yet to happen.  If not, it goes on as
+     soon as its thread gets to it, and THREAD and MUTEX mean nothing.  */
+  bool held_up;
+
+  /* The holder of the mutex, which may be the waiter's own thread; the member
+     that has or will get ITERATION; or the first member that has not reached
+     the barrier.  0 if there is none, or none can be named.  */
+  gompd_id_t thread;
+  /* The undeferred child.  In the other waits for tasks, and in a barrier that
+     all members have reached, one of the unfinished tasks.  */
+  gompd_id_t task;
+  gompd_mutex_info_t mutex;
+  /* Counted from 0, and for doacross through the whole nest of loops.  For
+     ordered, the first of the chunk whose turn it is.  */
+  uint64_t iteration;
+} gompd_wait_info_t;
+
+/* What a task waits for, whether it is running or suspended.  */
+ompd_rc_t gompd_get_wait_info (ompd_address_space_handle_t *space,
+                               gompd_id_t task, gompd_wait_info_t *info);
+
+OMP_TOOLS_END_DECLS
+
+#endif
