@@ -17,6 +17,32 @@ enum gomp_schedule
   GOMP_SCHEDULE_MONOTONIC = 0x80
 };
 
+/* The values of omp_proc_bind_t.  */
+enum gomp_bind
+{
+  GOMP_BIND_FALSE,
+  GOMP_BIND_TRUE,
+  GOMP_BIND_PRIMARY,
+  GOMP_BIND_CLOSE,
+  GOMP_BIND_SPREAD
+};
+
+enum gomp_offload
+{
+  GOMP_OFFLOAD_DEFAULT,
+  GOMP_OFFLOAD_MANDATORY,
+  GOMP_OFFLOAD_DISABLED
+};
+
+/* Device numbers.  The host is the only device.  */
+enum
+{
+  GOMP_HOST_DEVICE = 0,
+  GOMP_INITIAL_DEVICE = -1,
+  GOMP_INVALID_DEVICE = -4,
+  GOMP_DEFAULT_DEVICE = -5
+};
+
 #define GOMP_NO_THREAD_LIMIT INT32_MAX
 #define GOMP_SUPPORTED_ACTIVE_LEVELS 255
 
@@ -33,7 +59,7 @@ struct gomp_icvs
   uint8_t run_sched;
   uint8_t dynamic;
   uint8_t max_active_levels;
-  uint8_t bind; /* An omp_proc_bind_t.  */
+  uint8_t bind; /* An enum gomp_bind.  */
 };
 
 enum gomp_wait_policy
@@ -60,7 +86,7 @@ struct gomp_settings
   int32_t num_teams, teams_thread_limit; /* 0 if unset.  */
   uint8_t cancellation;
   uint8_t display_affinity;
-  uint8_t target_offload; /* Default 0, mandatory 1, disabled 2.  */
+  uint8_t target_offload; /* An enum gomp_offload.  */
   uint8_t wait_policy;
   bool has_spin_count; /* Whether GOMP_SPINCOUNT was given.  */
   uint64_t spin_count;
