@@ -65,6 +65,23 @@ EXPORT void omp_destroy_allocator (uintptr_t handle);
 EXPORT void omp_set_default_allocator (uintptr_t handle);
 EXPORT uintptr_t omp_get_default_allocator (void);
 
+/* device.c.  */
+EXPORT int omp_get_num_devices (void);
+EXPORT int omp_get_initial_device (void);
+EXPORT int omp_get_device_num (void);
+EXPORT int omp_is_initial_device (void);
+EXPORT const char *omp_get_uid_from_device (int device);
+EXPORT int omp_get_device_from_uid (const char *uid);
+EXPORT int omp_pause_resource (int kind, int device);
+EXPORT int omp_pause_resource_all (int kind);
+
+/* interop.c.  */
+EXPORT const char *omp_get_interop_name (uintptr_t object, int property);
+EXPORT const char *omp_get_interop_type_desc (uintptr_t object, int property);
+EXPORT const char *omp_get_interop_rc_desc (uintptr_t object, int code);
+EXPORT const char *omp_get_interop_str (uintptr_t object, int property,
+                                        int *code);
+
 /* The caller's seat in its team, or null if it is not an OpenMP thread.  */
 INLINE struct gomp_member *
 gomp_current_member (void)
