@@ -1,2 +1,8 @@
 dnl Libraries that the tools need.
-:
+PKG_CHECK_MODULES([ELFUTILS], [libdw >= 0.178 libelf])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
+AC_CHECK_LIB([stdc++], [__cxa_demangle], [:],
+  [AC_MSG_ERROR([the tools need libstdc++, for its demangler])])
+
+dnl Installed parts find each other by relative paths, so the tree can move.
+AC_SUBST([RELATIVE_TO_BINDIR], ['realpath -ms --relative-to=$(bindir)'])
