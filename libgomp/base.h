@@ -14,6 +14,9 @@
 #define INLINE static inline __attribute__ ((always_inline))
 #define UNUSED __attribute__ ((unused))
 
+/* Export NAME as another name of the function TARGET.  */
+#define EXPORT_ALIAS(name, target) EXPORT extern __typeof (target) name __attribute__ ((alias (#target)))
+
 #define CACHE_LINE 64
 #define OWN_LINE __attribute__ ((aligned (CACHE_LINE)))
 
@@ -33,6 +36,8 @@ typedef uint64_t gomp_u64 __attribute__ ((aligned (8)));
   __atomic_fetch_add (p, value, __ATOMIC_##order)
 #define fetch_sub(p, value, order)                                            \
   __atomic_fetch_sub (p, value, __ATOMIC_##order)
+#define fetch_and(p, value, order) __atomic_fetch_and (p, value, __ATOMIC_##order)
+#define fetch_or(p, value, order) __atomic_fetch_or (p, value, __ATOMIC_##order)
 #define exchange(p, value, order)                                             \
   __atomic_exchange_n (p, value, __ATOMIC_##order)
 /* Order the update by ORDER, and a failure not at all.  */
@@ -50,7 +55,8 @@ typedef uint64_t gomp_u64 __attribute__ ((aligned (8)));
 /* error.c.  Messages get the prefix "libgomp: " and a newline.  */
 void gomp_warn (const char *format, ...)
     __attribute__ ((cold, format (printf, 1, 2)));
-void gomp_fatal (const char *format, ...)
+/* Exported, so that a debugger can break on it.  */
+EXPORT void gomp_fatal (const char *format, ...)
     __attribute__ ((cold, noreturn, format (printf, 1, 2)));
 
 /* memory.c.  Zeroed and aligned to a cache line, or to ALIGNMENT if that is

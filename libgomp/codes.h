@@ -19,6 +19,14 @@ enum gomp_task_status
   GOMP_TASK_FINISHED
 };
 
+/* What keeps a task with an event from finishing.  These bits change before
+   the status does.  */
+enum gomp_event_hold
+{
+  GOMP_HOLD_BODY = 1,
+  GOMP_HOLD_EVENT = 2
+};
+
 enum gomp_task_flag
 {
   GOMP_TASK_IMPLICIT = 1, /* Also set for initial tasks.  */

@@ -102,7 +102,7 @@ struct gomp_task_extra
   uint32_t link_count;
   uint32_t unmet; /* Links not yet granted.  */
   int32_t priority;
-  uint32_t event_holds; /* Of the body and the event, how many remain.  */
+  uint32_t event_holds; /* Which gomp_event_hold bits remain.  */
   uint32_t size;        /* Of this block.  */
   bool has_mutex;
   struct gomp_depend_link links[];
@@ -150,10 +150,9 @@ struct gomp_workshare
   bool final_taken;
   bool lanes_used;
   void *scratch;         /* Memory that the compiled code asked for.  */
-  uintptr_t *reductions; /* The first member's task reductions.  */
+  void *reductions; /* Every member's copies for a task reduction.  */
 
-  struct gomp_workshare *successor OWN_LINE;
-  unsigned long serial;
+  struct gomp_workshare *successor OWN_LINE; /* In the team's ring.  */
   struct gomp_lane *lanes; /* One per member; null until needed.  */
 };
 
@@ -162,7 +161,7 @@ struct gomp_loop
 {
   uint8_t kind;
   bool ordered, doacross;
-  bool exhausted;
+  bool exhausted; /* Stealing: it has had the final chunk.  */
   bool near_overflow;
   uint64_t start, step, end; /* In the program's terms.  */
   uint64_t count, chunk;
@@ -215,8 +214,8 @@ struct gomp_member
   /* These two hold once the implicit task is set up; see the team's.  */
   uintptr_t allocator;
   struct gomp_partition partition;
-  struct gomp_workshare *workshare; /* The latest it has entered, if any.  */
-  unsigned long workshare_serial;
+  struct gomp_workshare *workshare; /* The latest it has entered.  */
+  uint32_t workshare_serial;
   uint32_t victim;    /* Whom to steal from next.  */
   uint32_t known_top; /* The deque's TOP is at least this.  */
   struct gomp_loop loop;
@@ -251,6 +250,7 @@ struct gomp_team
   void *data;
   struct gomp_workshare *last_workshare; /* As of the start of the region.  */
   void *copyprivate;
+  uint32_t last_serial;
   uint32_t singles;
   bool has_tasks; /* Whether it is worth looking for any.  */
   bool has_first_loop;
@@ -296,7 +296,9 @@ struct gomp_team
   struct gomp_loop_spec first_loop OWN_LINE;
 
   uint32_t workshare_lock OWN_LINE;
-  struct gomp_workshare *oldest_workshare, *newest_workshare;
+  uint32_t ring_size;
+  uint32_t newest_serial; /* Workshares up to this one are ready.  */
+  struct gomp_workshare *newest_workshare;
 
   uint32_t inbox_lock OWN_LINE;
   uint32_t inbox_count;
@@ -318,6 +320,7 @@ struct gomp_spin_habit
   uint32_t crowded_waits;
   long switches;
   uint64_t no_yield_until;
+  bool patient;
 };
 
 struct gomp_thread
@@ -333,7 +336,6 @@ struct gomp_thread
   int32_t lwp;
   pthread_t pthread;
   bool is_worker;
-  bool announced; /* Has passed ompd_bp_thread_begin, or missed its chance. */
   int32_t place;  /* Where it is bound, or -1.  */
   struct gomp_cache caches[GOMP_POOLS];
   struct gomp_spin_habit habit;

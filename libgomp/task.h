@@ -23,6 +23,35 @@ struct gomp_task_spec
   size_t bounds_size;
 };
 
+/* The bits in which the compiler passes the clauses of a task or taskloop.  */
+enum gomp_clause
+{
+  GOMP_CLAUSE_FINAL = 1 << 1,
+  GOMP_CLAUSE_DEPEND = 1 << 3,
+  GOMP_CLAUSE_PRIORITY = 1 << 4,
+  GOMP_CLAUSE_UP = 1 << 8,
+  GOMP_CLAUSE_GRAINSIZE = 1 << 9,
+  GOMP_CLAUSE_IF = 1 << 10,
+  GOMP_CLAUSE_NOGROUP = 1 << 11,
+  GOMP_CLAUSE_REDUCTION = 1 << 12,
+  GOMP_CLAUSE_DETACH = 1 << 13,
+  GOMP_CLAUSE_STRICT = 1 << 14
+};
+
+INLINE uint8_t
+gomp_task_flags (unsigned clauses, bool may_defer)
+{
+  return (clauses & GOMP_CLAUSE_FINAL ? GOMP_TASK_FINAL : 0)
+         | (may_defer ? 0 : GOMP_TASK_UNDEFERRED);
+}
+
+INLINE int
+gomp_task_priority (int asked)
+{
+  int most = gomp_settings.max_task_priority;
+  return asked < 0 ? 0 : asked < most ? asked : most;
+}
+
 #pragma GCC visibility push(hidden)
 
 /* These need GOMP_ENTER.  */

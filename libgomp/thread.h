@@ -12,8 +12,19 @@
 extern __thread struct gomp_thread *gomp_tls_self;
 
 struct gomp_thread *gomp_adopt_thread (void);
+
+/* The calling thread if it is registered, which the thread that loaded the
+   runtime is even before its first construct.  */
+struct gomp_thread *gomp_known_self (void);
+
+/* A record that is not yet registered, and its way back.  */
 struct gomp_thread *gomp_new_thread (void);
-void gomp_retire_thread (struct gomp_thread *thread);
+void gomp_spare_thread (struct gomp_thread *thread);
+
+/* SELF, the calling thread, stops being an OpenMP thread.  */
+void gomp_end_thread (struct gomp_thread *self);
+
+uint32_t gomp_last_holder_id (void);
 
 /* End the workers of the calling thread, for omp_pause_resource.  Return false
    inside a region.  */
@@ -46,13 +57,15 @@ gomp_enter (struct gomp_task *task, void *frame, void *site)
   return task;
 }
 
+#define GOMP_CALL_SITE __builtin_extract_return_addr (__builtin_return_address (0))
+
 /* Record, until the end of the block, that the current task of SELF is inside
    the runtime.  For exported functions that may block, start a region or run a
    task, and the INLINE functions they call.  Entries do not nest.  */
 #define GOMP_ENTER(self)                                                      \
   struct gomp_task *entered_ __attribute__ ((cleanup (gomp_leave), unused))   \
   = gomp_enter ((self)->task, __builtin_frame_address (0),                    \
-                __builtin_extract_return_addr (__builtin_return_address (0)))
+                GOMP_CALL_SITE)
 
 INLINE void
 gomp_begin_wait (struct gomp_task *task, enum gomp_wait wait, void *object)

@@ -1,0 +1,69 @@
+/* The ordered construct.  The turn passes from chunk to chunk.  */
+
+#include "loop.h"
+#include "wait.h"
+
+/* So that passing the turn wakes few but the thread that gets it.  */
+static uint32_t
+tone_of_turn (uint64_t turn)
+{
+  return 1u << gomp_hash (turn, 5);
+}
+
+static void
+await_turn (struct gomp_task *task)
+{
+  const struct gomp_member *member = task->member;
+  struct gomp_workshare *workshare = member->workshare;
+  uint64_t turn = member->loop.first;
+
+  /* Acquire: pairs with pass_turn.  */
+  if (load_acquire (&workshare->turn) == turn || member->team->forked)
+    return;
+  struct gomp_waiter waiter
+      = { .bell = &workshare->bell, .tones = tone_of_turn (turn) };
+  gomp_begin_wait (task, GOMP_WAIT_ORDERED, workshare);
+  while (load_acquire (&workshare->turn) != turn)
+    gomp_idle (&waiter);
+  gomp_end_wait (task);
+}
+
+static void
+pass_turn (struct gomp_member *member)
+{
+  struct gomp_workshare *workshare = member->workshare;
+  exchange (&workshare->turn, member->loop.last, SEQ_CST);
+  member->loop.turns_left = 0;
+  gomp_ring (&workshare->bell, tone_of_turn (member->loop.last));
+}
+
+void
+gomp_finish_ordered_chunk (struct gomp_thread *self)
+{
+  if (self->task->member->loop.turns_left)
+    {
+      await_turn (self->task);
+      pass_turn (self->task->member);
+    }
+}
+
+EXPORT void
+GOMP_ordered_start (void)
+{
+  struct gomp_thread *self = gomp_self ();
+  GOMP_ENTER (self);
+  if (self->task->member->loop.turns_left)
+    await_turn (self->task);
+}
+
+/* An iteration runs at most one ordered region, so after as many as the chunk
+   has iterations, the rest of it need hold up nobody.  */
+EXPORT void
+GOMP_ordered_end (void)
+{
+  struct gomp_member *member = gomp_self ()->task->member;
+  if (member->loop.turns_left == 1)
+    pass_turn (member);
+  else if (member->loop.turns_left)
+    member->loop.turns_left--;
+}

@@ -1,0 +1,86 @@
+/* Tasks and small blocks, without malloc or a shared write.
+
+   A thread frees into its own cache, whoever allocated.  Whole batches pass
+   between the caches and a shared depot.  Nothing returns to the system.  */
+
+#ifndef GOMP_POOL_H
+#define GOMP_POOL_H
+
+#include <stdlib.h>
+
+#include "records.h"
+
+/* Pool 0 holds tasks, and pool N blocks of 32 << N bytes.  */
+#define GOMP_TASK_POOL 0
+#define GOMP_LARGEST_BLOCK (32u << (GOMP_POOLS - 1))
+
+struct __attribute__ ((may_alias)) gomp_free_record
+{
+  uint64_t kept; /* A free task keeps its generation and status.  */
+  struct gomp_free_record *next, *next_batch;
+};
+
+#pragma GCC visibility push(hidden)
+
+extern uint32_t gomp_depot_mutex;
+
+void gomp_refill_cache (struct gomp_cache *cache, unsigned pool);
+void gomp_drain_cache (struct gomp_cache *cache, unsigned pool);
+
+#pragma GCC visibility pop
+
+INLINE unsigned
+gomp_batch_size (unsigned pool)
+{
+  return pool <= 3 ? 32 : 8;
+}
+
+INLINE void *
+gomp_pool_take (struct gomp_thread *self, unsigned pool)
+{
+  struct gomp_cache *cache = &self->caches[pool];
+  if (unlikely (!cache->first))
+    gomp_refill_cache (cache, pool);
+  struct gomp_free_record *record = cache->first;
+  cache->first = record->next;
+  cache->count--;
+  return record;
+}
+
+INLINE void
+gomp_pool_give (struct gomp_thread *self, unsigned pool, void *memory)
+{
+  struct gomp_cache *cache = &self->caches[pool];
+  struct gomp_free_record *record = memory;
+  if (unlikely (cache->count == gomp_batch_size (pool)))
+    gomp_drain_cache (cache, pool);
+  record->next = cache->first;
+  cache->first = record;
+  cache->count++;
+}
+
+INLINE unsigned
+gomp_pool_for (size_t size)
+{
+  return 27 - __builtin_clz ((unsigned)(size - 1) | 63);
+}
+
+/* SIZE bytes, not 0, uninitialized and aligned to a cache line.  */
+INLINE void *
+gomp_block_take (struct gomp_thread *self, size_t size)
+{
+  return likely (size <= GOMP_LARGEST_BLOCK)
+             ? gomp_pool_take (self, gomp_pool_for (size))
+             : gomp_allocate (size);
+}
+
+INLINE void
+gomp_block_give (struct gomp_thread *self, void *block, size_t size)
+{
+  if (likely (size <= GOMP_LARGEST_BLOCK))
+    gomp_pool_give (self, gomp_pool_for (size), block);
+  else
+    free (block);
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Taskgroups, and the task reductions that they carry.  */
+
+#ifndef GOMP_REDUCTION_H
+#define GOMP_REDUCTION_H
+
+#include "records.h"
+
+#pragma GCC visibility push(hidden)
+
+/* taskwait.c.  Ending a group waits for it, and needs GOMP_ENTER.  */
+struct gomp_taskgroup *gomp_begin_taskgroup (struct gomp_thread *self);
+void gomp_end_taskgroup (struct gomp_thread *self);
+
+/* Give REDUCTIONS, in the compiler's format, copies for THREADS threads.  */
+void gomp_allocate_reductions (uintptr_t *reductions, unsigned threads);
+
+/* Tell the compiled code that REDUCTIONS have no copies to combine.  */
+void gomp_skip_reductions (uintptr_t *reductions);
+
+/* Begin a taskgroup for this member's REDUCTIONS of a worksharing construct.
+   Use the COPIES that another member got, unless null.  Return them.  */
+void *gomp_join_reductions (struct gomp_thread *self, uintptr_t *reductions,
+                            void *copies, unsigned threads);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,222 @@
+/* Finding a task to run while waiting.  */
+
+#include "inbox.h"
+#include "scheduler.h"
+
+enum
+{
+  /* How many deques an idle member looks at between tests of its condition. */
+  VICTIMS_PER_LOOK = 4,
+  /* Looking at a deque slows its owner, so it gets rarer, to this many polls. */
+  MAX_LOOK_INTERVAL = 32,
+  /* Stealing a task that is over sooner costs its owner more than running it
+     would, so the thief then stays away for a while, up to MAX_DELAY polls.  */
+  WORTH_STEALING_NS = 400,
+  MAX_DELAY = 1024
+};
+
+struct search
+{
+  struct gomp_task *current;
+  bool (*done) (void *);
+  void *argument;
+  bool any_task;
+};
+
+/* TASK may be freed under us, and finished ancestors drop out of its chain, so
+   each link counts only if it still stands after the next has been reached.  */
+static bool
+descends_from (const struct gomp_task *task, const struct gomp_task *ancestor)
+{
+  uint32_t generation = load_acquire (&task->generation);
+  while (task != ancestor)
+    {
+      const struct gomp_task *parent = load_acquire (&task->parent);
+      if (!parent)
+        return false;
+      uint32_t parent_generation = load_acquire (&parent->generation);
+      if (load_acquire (&task->parent) != parent
+          || load_acquire (&task->generation) != generation)
+        return false;
+      task = parent;
+      generation = parent_generation;
+    }
+  return true;
+}
+
+/* A member that is late to see its barrier open must not take a task that was
+   made after that: it might not even belong to the region.  */
+static bool
+is_eligible (const struct gomp_task *task, const void *argument)
+{
+  const struct search *search = argument;
+  return search->any_task ? !search->done (search->argument)
+                          : descends_from (task, search->current);
+}
+
+static struct gomp_task *
+steal (const struct search *search, uint32_t victims)
+{
+  struct gomp_member *member = search->current->member;
+  /* Acquire: a late worker must see as many members as the size says.  */
+  uint32_t size = load_acquire (&member->team->size);
+  struct gomp_member **members = load_acquire (&member->team->members);
+
+  /* VICTIM counts from the thief, so that thieves spread out, neighbours
+     first; it stays where there was something to take.  */
+  for (victims = victims < size ? victims : size - 1; victims; victims--)
+    {
+      if (member->victim + 1 >= size)
+        member->victim = 0;
+      struct gomp_deque *deque
+          = &members[(member->num + 1 + member->victim) % size]->deque;
+      struct gomp_task *task;
+      uint32_t at;
+      while ((task = gomp_deque_peek (deque, &at)) && is_eligible (task, search))
+        if (gomp_deque_claim (deque, at))
+          return task;
+      member->victim++;
+    }
+  return NULL;
+}
+
+INLINE struct gomp_task *
+take_nearby (const struct search *search)
+{
+  struct gomp_member *member = search->current->member;
+  struct gomp_task *task = NULL;
+  if (unlikely (load_relaxed (&member->team->inbox_count)))
+    task = gomp_inbox_take (member->team, is_eligible, search);
+  return task ? task : gomp_pop_descendant (member, search->current);
+}
+
+static void
+run_stolen (struct gomp_thread *self, struct gomp_task *task)
+{
+  struct gomp_member *member = self->task->member;
+  /* There may be more where this came from.  */
+  gomp_offer_task (member->team);
+
+  uint32_t bottom = member->deque.bottom;
+  uint64_t start = gomp_now ();
+  gomp_run_task (self, task);
+  if (member->deque.bottom != bottom || gomp_now () - start > WORTH_STEALING_NS)
+    self->steal_delay = 0;
+  else if (self->steal_delay < MAX_DELAY)
+    self->steal_delay += self->steal_delay + 1;
+}
+
+/* Fold what the owner has counted into *SETTLED, so that whoever settles the
+   rest sees it reach zero, and wakes the owner.  */
+static bool
+share_tally (gomp_tally *pending, gomp_tally *settled)
+{
+  if (!*pending)
+    return false;
+  fetch_sub (settled, *pending, SEQ_CST);
+  *pending = 0;
+  return true;
+}
+
+/* Return whether there was anything to share.  */
+static bool
+share_tallies (struct gomp_task *task)
+{
+  struct gomp_taskgroup *group = task->group;
+  return share_tally (&task->pending, &task->settled)
+         || (task->wait == GOMP_WAIT_TASKGROUP
+             && share_tally (&group->pending, &group->settled));
+}
+
+INLINE void
+work (struct gomp_thread *self, struct search *search, bool restless)
+{
+  struct gomp_member *member = search->current->member;
+  struct gomp_team *team = member->team;
+  struct gomp_waiter waiter = {
+    .bell = &team->bell,
+    .tones = gomp_member_tones (member->num)
+             & (search->any_task ? GOMP_LOW_TONES : ~GOMP_LOW_TONES),
+    .restless = restless,
+  };
+  uint32_t until_look = 0, interval = 1;
+
+  while (!search->done (search->argument))
+    {
+      if (unlikely (team->forked))
+        {
+          if (!gomp_run_descendant (self))
+            return;
+          continue;
+        }
+
+      /* Look everywhere before giving up the CPU.  */
+      bool thorough = waiter.armed || !waiter.spin.polls;
+      if (load_relaxed (&team->has_tasks))
+        {
+          waiter.unfenced = true;
+          struct gomp_task *task = take_nearby (search);
+          if (task)
+            gomp_run_task (self, task);
+          else if (until_look && !waiter.armed && !self->habit.crowded_waits)
+            until_look--;
+          else if ((task = steal (search, thorough ? UINT32_MAX : VICTIMS_PER_LOOK)))
+            {
+              run_stolen (self, task);
+              until_look = self->steal_delay;
+            }
+          else
+            {
+              until_look = interval;
+              interval += interval < MAX_LOOK_INTERVAL ? interval : 0;
+            }
+          if (task)
+            {
+              gomp_restart_wait (&waiter);
+              interval = 1;
+              continue;
+            }
+        }
+
+      if (!waiter.armed || !share_tallies (search->current))
+        gomp_idle (&waiter);
+    }
+}
+
+void
+gomp_work_until (struct gomp_thread *self, bool (*done) (void *),
+                 void *argument, bool any_task)
+{
+  work (self, &(struct search){ self->task, done, argument, any_task }, false);
+}
+
+void
+gomp_work_patiently (struct gomp_thread *self, bool (*done) (void *),
+                     void *argument)
+{
+  work (self, &(struct search){ self->task, done, argument, false }, true);
+}
+
+bool
+gomp_run_descendant (struct gomp_thread *self)
+{
+  struct search search = { .current = self->task };
+  struct gomp_task *task = take_nearby (&search);
+  if (!task)
+    task = steal (&search, UINT32_MAX);
+  if (task)
+    gomp_run_task (self, task);
+  return task;
+}
+
+void
+gomp_wake_for_task (struct gomp_team *team)
+{
+  /* A tone can be left over from a member that did not sleep after all.  */
+  uint32_t tones;
+  while ((tones = load_relaxed (&team->bell.sleepers) & GOMP_LOW_TONES))
+    if (gomp_wake_sleepers (&team->bell, tones & -tones))
+      return;
+  /* Only the others can tell whether the task is one that they may run.  */
+  gomp_ring (&team->bell, ~GOMP_LOW_TONES);
+}

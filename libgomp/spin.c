@@ -1,0 +1,136 @@
+/* The spin policy.
+
+   Polling is the fastest way to wait for a thread that is running, and the
+   slowest if that thread needs our CPU.  Which is the case depends on affinity
+   masks, other processes and quotas, so each thread goes by what it sees:
+
+   - It polls for QUIET_NS without a system call, then yields between polls.
+   - If its yields let another thread run, it is crowded, and yields at once.
+   - If a yield costs a whole time slice, the company is a busy thread, and it
+     sleeps rather than yield: the kernel favours a thread that wakes up.
+   - It sleeps after BRIEF_NS, or after PATIENT_NS if its last sleep turned out
+     too short to be worth the wake-up.  */
+
+#include <sched.h>
+#include <sys/resource.h>
+#include <time.h>
+
+#include "registry.h"
+#include "spin.h"
+#include "thread.h"
+
+enum
+{
+  POLLS_PER_BATCH = 64,
+  QUIET_NS = 30000,
+  BRIEF_NS = 200000,
+  PATIENT_NS = 2000000,
+  TIME_SLICE_NS = 1000000,
+  NO_YIELD_NS = 50000000,
+  CROWDED_WAITS = 64
+};
+
+uint64_t
+gomp_now (void)
+{
+  struct timespec now;
+  clock_gettime (CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* How often the thread has had to give up its CPU since the last call.  */
+static long
+new_switches (struct gomp_spin_habit *habit)
+{
+  struct rusage usage;
+  getrusage (RUSAGE_THREAD, &usage);
+  long count = usage.ru_nivcsw - habit->switches;
+  habit->switches = usage.ru_nivcsw;
+  return count;
+}
+
+static void
+give_way (struct gomp_spin_habit *habit, uint64_t now)
+{
+  if (!habit->crowded_waits)
+    new_switches (habit);
+  sched_yield ();
+  uint64_t later = gomp_now ();
+  if (!habit->crowded_waits && new_switches (habit))
+    habit->crowded_waits = CROWDED_WAITS;
+  if (habit->crowded_waits && later - now > TIME_SLICE_NS)
+    habit->no_yield_until = later + NO_YIELD_NS;
+}
+
+static bool
+spun_enough (const struct gomp_spin *spin, const struct gomp_spin_habit *habit,
+             uint64_t elapsed)
+{
+  if (gomp_settings.has_spin_count)
+    return (uint64_t)spin->batches * POLLS_PER_BATCH
+           >= gomp_settings.spin_count;
+  if (gomp_settings.wait_policy != GOMP_POLICY_DEFAULT)
+    return gomp_settings.wait_policy == GOMP_POLICY_PASSIVE;
+  if (elapsed < QUIET_NS)
+    return false;
+  /* Under a quota, polling spends the time that the others need.  */
+  return elapsed > (habit->patient ? PATIENT_NS : BRIEF_NS)
+         || gomp_cpu_quota () < gomp_thread_count ();
+}
+
+bool
+gomp_spin_longer (struct gomp_spin *spin)
+{
+  struct gomp_spin_habit none = { 0 };
+  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_spin_habit *habit = self ? &self->habit : &none;
+
+  /* Most waits end within a batch, and never look at the clock.  */
+  if (!spin->batches && !habit->crowded_waits)
+    {
+      if (spun_enough (spin, habit, 0))
+        return false;
+      spin->batches = 1;
+      spin->polls = POLLS_PER_BATCH;
+      return true;
+    }
+
+  uint64_t now = gomp_now ();
+  if (!spin->since)
+    {
+      spin->since = now;
+      if (habit->crowded_waits && !--habit->crowded_waits
+          && new_switches (habit) >= CROWDED_WAITS / 4)
+        habit->crowded_waits = CROWDED_WAITS;
+    }
+  uint64_t elapsed = now - spin->since;
+  if (spun_enough (spin, habit, elapsed))
+    return false;
+
+  if (now < habit->no_yield_until)
+    {
+      if (elapsed >= QUIET_NS || gomp_thread_count () > gomp_settings.num_procs)
+        return false;
+    }
+  else if (habit->crowded_waits || elapsed >= QUIET_NS)
+    {
+      give_way (habit, now);
+      if (habit->crowded_waits)
+        {
+          spin->batches += gomp_settings.has_spin_count;
+          return true;
+        }
+    }
+  spin->batches++;
+  spin->polls = POLLS_PER_BATCH;
+  return true;
+}
+
+void
+gomp_spin_after_sleep (struct gomp_spin *spin)
+{
+  struct gomp_thread *self = gomp_tls_self;
+  if (self && spin->since)
+    self->habit.patient = gomp_now () - spin->since < PATIENT_NS;
+  *spin = (struct gomp_spin){ 0 };
+}

@@ -1,0 +1,279 @@
+/* Creating explicit tasks.  */
+
+#include <string.h>
+
+#include "execute.h"
+#include "task.h"
+
+enum
+{
+  /* A member queues this many tasks for each thread of a small team.  */
+  QUEUED_PER_THREAD = 64,
+  /* Below this many generations of tasks, a short queue is enough: its tasks
+     are the roots of large trees.  */
+  RECURSION_DEPTH = 4,
+  /* A task that ends by creating its successor must not recurse for ever.  */
+  MAX_STACKED = 96
+};
+
+static uint32_t
+queue_limit (uint32_t size)
+{
+  return size <= 4 ? QUEUED_PER_THREAD * size : QUEUED_PER_THREAD * 4 + 2 * size;
+}
+
+/* Whether the other members have enough to steal without another task.  */
+INLINE bool
+has_queued_enough (const struct gomp_task *parent, int priority)
+{
+  struct gomp_member *member = parent->member;
+  uint32_t size = member->team->size;
+  if (unlikely (priority))
+    return load_relaxed (&member->team->inbox_count) >= QUEUED_PER_THREAD * size
+           && parent->stack_depth < MAX_STACKED;
+  if (unlikely (parent->stack_depth >= MAX_STACKED))
+    return parent->pending - load_relaxed (&parent->settled)
+           >= queue_limit (size) * GOMP_SUBTREE;
+  return gomp_deque_holds (member, parent->depth >= RECURSION_DEPTH
+                                       ? 2 * size + 2
+                                       : queue_limit (size));
+}
+
+INLINE struct gomp_task *
+new_task (struct gomp_thread *self, void (*fn) (void *), unsigned flags)
+{
+  struct gomp_task *parent = self->task;
+  struct gomp_task *task = gomp_pool_take (self, GOMP_TASK_POOL);
+  task->flags = flags | (parent->flags & GOMP_TASK_FINAL);
+  task->fn = fn;
+  store_relaxed (&task->parent, parent);
+  task->member = parent->member;
+  task->site = parent->enter_site;
+  task->group = parent->group;
+  task->icvs = parent->icvs;
+  task->depth = parent->depth + (parent->depth < RECURSION_DEPTH);
+  return task;
+}
+
+/* Most data is a few words, for which calling memcpy takes longer.  */
+INLINE void
+copy_data (char *to, const char *from, size_t size)
+{
+  if (size > sizeof ((struct gomp_task *)NULL)->small_data || size % 4)
+    memcpy (to, from, size);
+  else
+    for (size_t at = 0; at < size; at += 4)
+      {
+        /* Wider loads would stall on the caller's fresh, narrower stores.  */
+        memcpy (to + at, from + at, 4);
+        in_program_order ();
+      }
+}
+
+/* Give TASK its data, and return that.  One that runs AT_ONCE may borrow the
+   caller's.  */
+INLINE void *
+capture_data (struct gomp_thread *self, struct gomp_task *task,
+              const struct gomp_task_spec *spec, bool at_once)
+{
+  char *data = task->small_data;
+  if (at_once && !spec->copy)
+    {
+      data = spec->data;
+      gomp_data_block (task)->memory = NULL;
+    }
+  else
+    {
+      if (spec->size > sizeof task->small_data || spec->alignment > 16)
+        {
+          size_t slack = spec->alignment > CACHE_LINE ? spec->alignment : 0;
+          size_t size = (spec->size ? spec->size : 1) + slack;
+          data = gomp_block_take (self, size);
+          *gomp_data_block (task) = (struct gomp_data_block){ data, size };
+          if (slack)
+            data += -(uintptr_t)data & (slack - 1);
+        }
+      if (likely (!spec->copy))
+        copy_data (data, spec->data, spec->size);
+      else
+        {
+          /* Copy constructors are the program's code, and may call us.  */
+          struct gomp_task *parent = self->task;
+          void *frame = parent->enter_frame;
+          spec->copy (data, spec->data);
+          gomp_enter (parent, frame, task->site);
+          task->flags |= GOMP_TASK_CONSTRUCTED;
+        }
+    }
+  if (spec->bounds)
+    copy_data (data, spec->bounds, spec->bounds_size);
+  return task->data = data;
+}
+
+/* Nothing can wait for such a task, so it is not even counted.  */
+INLINE void
+run_at_once (struct gomp_thread *self, const struct gomp_task_spec *spec)
+{
+  struct gomp_task *task
+      = new_task (self, spec->fn, spec->flags | GOMP_TASK_UNDEFERRED);
+  if (likely (!spec->copy && !spec->bounds))
+    gomp_execute (self, task, spec->data);
+  else
+    {
+      gomp_execute (self, task, capture_data (self, task, spec, true));
+      gomp_free_task_data (self, task);
+    }
+  if (likely (gomp_descendants_done (task)))
+    gomp_free_task (self, task);
+  else
+    gomp_abandon_task (self, task);
+}
+
+INLINE void
+defer (struct gomp_thread *self, const struct gomp_task_spec *spec)
+{
+  struct gomp_task *task = new_task (self, spec->fn, spec->flags);
+  struct gomp_member *member = task->member;
+  capture_data (self, task, spec, false);
+  gomp_count_task (task, GOMP_CHILD + GOMP_SUBTREE);
+  in_program_order ();
+  store_relaxed (&task->status, GOMP_TASK_QUEUED);
+  gomp_deque_push (member, task);
+  gomp_offer_task (member->team);
+}
+
+static void
+add_extra (struct gomp_thread *self, struct gomp_task *task,
+           const struct gomp_task_spec *spec)
+{
+  size_t links = spec->depend ? gomp_count_links (spec->depend) : 0;
+  size_t size = sizeof *task->extra + links * sizeof task->extra->links[0];
+  struct gomp_task_extra *extra = gomp_block_take (self, size);
+  *extra = (struct gomp_task_extra){ .task = task,
+                                     .priority = spec->priority,
+                                     .size = size };
+  task->extra = extra;
+  if (spec->event)
+    {
+      task->flags |= GOMP_TASK_HAS_EVENT;
+      extra->event_holds = GOMP_HOLD_BODY | GOMP_HOLD_EVENT;
+      /* The task's own copy of the handle is the start of its data.  */
+      *(void **)spec->event = task;
+      if (spec->data)
+        *(void **)spec->data = task;
+    }
+}
+
+static bool
+is_unblocked (void *task)
+{
+  /* Acquire: makes the work of the tasks it depended on visible.  */
+  return load_acquire (&((struct gomp_task *)task)->status) != GOMP_TASK_BLOCKED;
+}
+
+/* A task with dependences, an event or a priority.  If UNDEFERRED, its parent
+   also waits for the event; otherwise AT_ONCE, only for the body.  */
+static NOINLINE void
+create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
+                bool at_once, bool undeferred)
+{
+  struct gomp_task *parent = self->task;
+  struct gomp_task *task = new_task (
+      self, spec->fn, spec->flags | (at_once ? GOMP_TASK_UNDEFERRED : 0));
+  add_extra (self, task, spec);
+  capture_data (self, task, spec, at_once);
+  gomp_count_task (task, GOMP_CHILD + GOMP_SUBTREE);
+  in_program_order ();
+
+  bool ready = true;
+  if (spec->depend)
+    ready = gomp_add_dependences (self, task, spec->depend);
+  else
+    store_relaxed (&task->status, GOMP_TASK_QUEUED);
+
+  if (at_once)
+    {
+      if (!ready)
+        {
+          gomp_begin_wait (parent, GOMP_WAIT_DEPENDENCES, task);
+          gomp_work_until (self, is_unblocked, task, false);
+          gomp_end_wait (parent);
+        }
+      if (!undeferred)
+        task->flags &= ~GOMP_TASK_UNDEFERRED;
+      gomp_run_task (self, task);
+      return;
+    }
+
+  if (ready && has_queued_enough (parent, spec->priority))
+    gomp_run_task (self, task);
+  else if (ready)
+    gomp_queue_task (parent->member, task);
+  if (spec->depend)
+    gomp_throttle_dependents (self);
+}
+
+INLINE void
+create (struct gomp_thread *self, const struct gomp_task_spec *spec)
+{
+  struct gomp_task *parent = self->task;
+  if (unlikely (gomp_settings.cancellation) && !spec->event
+      && gomp_tasks_cancelled (parent))
+    return;
+
+  /* At level 0 no barrier is sure to come and run what is queued.  */
+  bool undeferred = spec->flags & GOMP_TASK_UNDEFERRED
+                    || parent->flags & GOMP_TASK_FINAL;
+  bool at_once = undeferred || !parent->member->team->level;
+
+  if (likely (!spec->event && !(spec->depend && gomp_has_dependents (parent)))
+      && (at_once || has_queued_enough (parent, spec->priority)))
+    {
+      if (likely (spec->fn))
+        run_at_once (self, spec);
+    }
+  else if (likely (!spec->depend && !spec->event && !spec->priority))
+    defer (self, spec);
+  else
+    {
+      /* A copy, so that the common cases can keep SPEC in registers.  */
+      struct gomp_task_spec special = *spec;
+      create_special (self, &special, at_once, undeferred);
+    }
+}
+
+void
+gomp_create_task (struct gomp_thread *self, const struct gomp_task_spec *spec)
+{
+  create (self, spec);
+}
+
+EXPORT void
+GOMP_task (void (*fn) (void *), void *data, void (*copy) (void *, void *),
+           long size, long alignment, bool may_defer, unsigned clauses,
+           void **depend, int priority, void *event)
+{
+  struct gomp_thread *self = gomp_self ();
+  GOMP_ENTER (self);
+  struct gomp_task_spec spec = {
+    .fn = fn,
+    .data = data,
+    .copy = copy,
+    .size = size,
+    .alignment = alignment,
+    .flags = gomp_task_flags (clauses, may_defer),
+  };
+
+  /* Older compilers pass fewer arguments, and never set their flags.  */
+  if (likely (!(clauses & (GOMP_CLAUSE_DEPEND | GOMP_CLAUSE_PRIORITY | GOMP_CLAUSE_DETACH))))
+    create (self, &spec);
+  else
+    {
+      struct gomp_task_spec full = spec;
+      full.depend = clauses & GOMP_CLAUSE_DEPEND ? depend : NULL;
+      full.event = clauses & GOMP_CLAUSE_DETACH ? event : NULL;
+      full.priority
+          = clauses & GOMP_CLAUSE_PRIORITY ? gomp_task_priority (priority) : 0;
+      gomp_create_task (self, &full);
+    }
+}

@@ -1,0 +1,206 @@
+/* Making, claiming, staffing and dismissing teams.  */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "barrier.h"
+#include "mutex.h"
+#include "registry.h"
+#include "team.h"
+#include "wait.h"
+#include "workshare.h"
+
+struct gomp_team *gomp_all_teams;
+static struct gomp_team *spare_teams;
+
+/* Double the room for members.  */
+static void
+enlarge (struct gomp_team *team)
+{
+  uint32_t capacity = team->seats ? 2 * team->seats : 1;
+  void **members = gomp_allocate ((capacity + 1) * sizeof *members);
+  if (team->seats)
+    memcpy (members, team->members, team->seats * sizeof *members);
+  /* A worker may still be looking for tasks in the old array, so it stays.  */
+  members[capacity] = team->members;
+  store_release (&team->members, (struct gomp_member **)members);
+  gomp_size_barrier (team, capacity);
+  gomp_drop_lanes (team);
+}
+
+static void
+add_seat (struct gomp_team *team)
+{
+  if ((team->seats & (team->seats - 1)) == 0)
+    enlarge (team);
+  struct gomp_member *member = gomp_allocate (sizeof *member);
+  member->task.flags = GOMP_TASK_IMPLICIT;
+  member->task.status = GOMP_TASK_STARTED;
+  member->task.member = member;
+  member->team = team;
+  member->workshare = team->last_workshare;
+  member->num = team->seats;
+  team->members[team->seats++] = member;
+}
+
+struct gomp_team *
+gomp_new_team (void)
+{
+  gomp_mutex_lock (&gomp_registry_mutex);
+  struct gomp_team *team = spare_teams;
+  if (team)
+    spare_teams = team->next_spare;
+  gomp_mutex_unlock (&gomp_registry_mutex);
+  if (team)
+    return team;
+
+  team = gomp_allocate (sizeof *team);
+  team->claimed = true;
+  team->size = team->staffed = 1;
+  gomp_init_workshares (team);
+  add_seat (team);
+  gomp_mutex_lock (&gomp_registry_mutex);
+  team->next_made = gomp_all_teams;
+  gomp_all_teams = team;
+  gomp_mutex_unlock (&gomp_registry_mutex);
+  return team;
+}
+
+void
+gomp_spare_team (struct gomp_team *team)
+{
+  store_relaxed (&team->root, NULL);
+  gomp_mutex_lock (&gomp_registry_mutex);
+  team->next_spare = spare_teams;
+  spare_teams = team;
+  gomp_mutex_unlock (&gomp_registry_mutex);
+}
+
+static bool
+try_claim (struct gomp_team *team)
+{
+  /* Acquire: pairs with the release at the end of its last region.  */
+  return !load_relaxed (&team->claimed)
+         && !exchange (&team->claimed, true, ACQUIRE);
+}
+
+static struct gomp_team *
+claim_nested_team (struct gomp_thread *root)
+{
+  /* Acquire: pairs with the release below.  */
+  struct gomp_team *team = load_acquire (&root->nested_teams);
+  for (; team; team = team->next_nested)
+    if (try_claim (team))
+      return team;
+
+  team = gomp_new_team ();
+  store_relaxed (&team->root, root);
+  team->next_nested = load_relaxed (&root->nested_teams);
+  while (!compare_exchange (&root->nested_teams, &team->next_nested, team,
+                            RELEASE))
+    ;
+  return team;
+}
+
+struct gomp_team *
+gomp_claim_team (struct gomp_thread *self, struct gomp_member *member)
+{
+  struct gomp_thread *root = member->team->root;
+  if (root == self)
+    {
+      /* No other thread can want this one while it is idle.  */
+      struct gomp_team *outer = self->outer_team;
+      if (unlikely (!outer))
+        {
+          outer = self->outer_team = gomp_new_team ();
+          store_relaxed (&outer->root, self);
+          return outer;
+        }
+      if (!load_relaxed (&outer->claimed))
+        {
+          store_relaxed (&outer->claimed, true);
+          return outer;
+        }
+    }
+
+  struct gomp_team *team = member->last_team;
+  if (!team || load_relaxed (&team->root) != root || !try_claim (team))
+    team = member->last_team = claim_nested_team (root);
+  return team;
+}
+
+static COLD void
+warn_of_small_team (unsigned wanted, unsigned got, int error)
+{
+  static bool warned;
+  if (!exchange (&warned, true, RELAXED))
+    gomp_warn ("cannot create a thread (%s); a team of %u gets %u",
+               strerror (error), wanted, got);
+}
+
+unsigned
+gomp_staff_team (struct gomp_team *team, unsigned size)
+{
+  for (; team->staffed < size; team->staffed++)
+    {
+      if (team->staffed == team->seats)
+        add_seat (team);
+      int error = gomp_start_worker (team->members[team->staffed]);
+      if (error)
+        {
+          warn_of_small_team (size, team->staffed, error);
+          break;
+        }
+    }
+
+  /* A debugger must find every member's thread once the region begins.  */
+  struct gomp_waiter waiter
+      = { .bell = &team->members[0]->bench, .tones = GOMP_ALL_TONES };
+  while (load_acquire (&team->starting))
+    gomp_idle (&waiter);
+  return team->staffed;
+}
+
+static void
+dismiss (struct gomp_team *team)
+{
+  if (!try_claim (team))
+    return;
+  for (uint32_t i = 1; i < team->staffed; i++)
+    {
+      exchange (&team->members[i]->orders, GOMP_DISMISSED, SEQ_CST);
+      gomp_ring (&team->members[i]->bench, GOMP_ALL_TONES);
+    }
+  team->generation = gomp_next_phase (team);
+  gomp_open_join_gate (team, team->generation);
+
+  for (uint32_t i = 1; i < team->staffed; i++)
+    {
+      struct gomp_thread *worker = team->members[i]->thread;
+      pthread_join (worker->pthread, NULL);
+      team->members[i]->thread = NULL;
+      gomp_spare_thread (worker);
+    }
+  team->size = team->staffed = 1;
+  gomp_spare_team (team);
+}
+
+void
+gomp_dismiss_teams (struct gomp_thread *self)
+{
+  struct gomp_team *outer = self->outer_team;
+  /* Its workers may be using the nested teams.  */
+  if (!outer || load_relaxed (&outer->claimed))
+    return;
+
+  int cancel_state;
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
+  for (struct gomp_team *team = self->nested_teams, *next; team; team = next)
+    {
+      next = team->next_nested;
+      dismiss (team);
+    }
+  dismiss (outer);
+  self->outer_team = self->nested_teams = NULL;
+  pthread_setcancelstate (cancel_state, NULL);
+}

@@ -1,0 +1,82 @@
+/* Sleeping and waking, on futexes.  */
+
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "wait.h"
+
+enum
+{
+  NAP_NS = 20000000
+};
+
+/* Return the result or the negated error, and leave the program's errno.  */
+static long
+futex (uint32_t *word, int operation, uint32_t value, const long *time,
+       uint32_t tones)
+{
+  int saved_errno = errno;
+  long result = syscall (SYS_futex, word, operation | FUTEX_PRIVATE_FLAG, value,
+                         time, NULL, tones);
+  if (result < 0)
+    result = -errno;
+  errno = saved_errno;
+  return result;
+}
+
+bool
+gomp_futex_wait (uint32_t *word, uint32_t expected, uint32_t tones,
+                 uint64_t deadline)
+{
+  /* The kernel's timespec for this call, whatever the size of time_t.  */
+  long time[2] = { deadline / 1000000000, deadline % 1000000000 };
+  return futex (word, FUTEX_WAIT_BITSET, expected, deadline ? time : NULL, tones)
+         != -ETIMEDOUT;
+}
+
+bool
+gomp_futex_wake (uint32_t *word, int count, uint32_t tones)
+{
+  return futex (word, FUTEX_WAKE_BITSET, count, NULL, tones) > 0;
+}
+
+void
+gomp_doze (struct gomp_waiter *waiter)
+{
+  struct gomp_bell *bell = waiter->bell;
+  if (!waiter->armed)
+    {
+      /* Read before the tones are set: whoever clears them changes RINGS
+         afterwards, and so cancels the sleep.  */
+      waiter->rings = load_seq_cst (&bell->rings);
+      fetch_or (&bell->sleepers, waiter->tones, SEQ_CST);
+#ifndef __SANITIZE_THREAD__
+      /* Pairs with gomp_ring, whatever order the condition's loads have.  */
+      __atomic_thread_fence (__ATOMIC_SEQ_CST);
+#endif
+      waiter->armed = true;
+      waiter->napped = false;
+      return;
+    }
+
+  bool nap = waiter->restless || (waiter->unfenced && !waiter->napped);
+  if (gomp_futex_wait (&bell->rings, waiter->rings, waiter->tones,
+                       nap ? gomp_now () + NAP_NS : 0))
+    {
+      waiter->armed = false;
+      gomp_spin_after_sleep (&waiter->spin);
+    }
+  else
+    waiter->napped = true;
+}
+
+bool
+gomp_wake_sleepers (struct gomp_bell *bell, uint32_t tones)
+{
+  fetch_and (&bell->sleepers, ~tones, SEQ_CST);
+  fetch_add (&bell->rings, 1, SEQ_CST);
+  return gomp_futex_wake (&bell->rings, INT_MAX, tones);
+}
