@@ -147,7 +147,8 @@ gomp_barrier (struct gomp_thread *self, enum gomp_wait kind)
 
   begin_barrier (self, task, kind, &team->inner_gate);
   /* After a cancellation a member could arrive twice in one phase.  */
-  bool cancelled = gomp_settings.cancellation && load_relaxed (&team->cancelled);
+  bool cancelled
+      = gomp_settings.cancellation && load_relaxed (&team->cancelled);
   if (!cancelled)
     {
       uint32_t weight = member->num ? climb (member, size, INNER)
@@ -160,9 +161,10 @@ gomp_barrier (struct gomp_thread *self, enum gomp_wait kind)
         {
           gomp_work_until (self, inner_gate_opened, &wait, true);
           /* A cancellation that follows the barrier does not count.  */
-          cancelled = gomp_settings.cancellation && !team->forked
-                      && (load_relaxed (&team->inner_gate) & ~GOMP_GATE_ARRIVALS)
-                             == wait.value;
+          cancelled
+              = gomp_settings.cancellation && !team->forked
+                && (load_relaxed (&team->inner_gate) & ~GOMP_GATE_ARRIVALS)
+                       == wait.value;
         }
     }
   gomp_end_wait (task);

@@ -30,7 +30,7 @@ INLINE void
 gomp_open_join_gate (struct gomp_team *team, uint32_t phase)
 {
   /* Publishes the region.  */
-  exchange (&team->join_gate, phase, SEQ_CST);
+  store_seq_cst (&team->join_gate, phase);
   gomp_ring (&team->bell, GOMP_ALL_TONES);
 }
 

@@ -15,7 +15,8 @@
 #define UNUSED __attribute__ ((unused))
 
 /* Export NAME as another name of the function TARGET.  */
-#define EXPORT_ALIAS(name, target) EXPORT extern __typeof (target) name __attribute__ ((alias (#target)))
+#define EXPORT_ALIAS(name, target)                                            \
+  EXPORT extern __typeof (target) name __attribute__ ((alias (#target)))
 
 #define CACHE_LINE 64
 #define OWN_LINE __attribute__ ((aligned (CACHE_LINE)))
@@ -36,10 +37,14 @@ typedef uint64_t gomp_u64 __attribute__ ((aligned (8)));
   __atomic_fetch_add (p, value, __ATOMIC_##order)
 #define fetch_sub(p, value, order)                                            \
   __atomic_fetch_sub (p, value, __ATOMIC_##order)
-#define fetch_and(p, value, order) __atomic_fetch_and (p, value, __ATOMIC_##order)
-#define fetch_or(p, value, order) __atomic_fetch_or (p, value, __ATOMIC_##order)
+#define fetch_and(p, value, order)                                            \
+  __atomic_fetch_and (p, value, __ATOMIC_##order)
+#define fetch_or(p, value, order)                                             \
+  __atomic_fetch_or (p, value, __ATOMIC_##order)
 #define exchange(p, value, order)                                             \
   __atomic_exchange_n (p, value, __ATOMIC_##order)
+/* A store that no later load can overtake.  */
+#define store_seq_cst(p, value) ((void)exchange (p, value, SEQ_CST))
 /* Order the update by ORDER, and a failure not at all.  */
 #define compare_exchange(p, expected, value, order)                           \
   __atomic_compare_exchange_n (p, expected, value, false, __ATOMIC_##order,   \

@@ -75,7 +75,7 @@ GOMP_cancel (int construct, bool condition)
     }
   else
     {
-      exchange (&team->cancelled, true, SEQ_CST);
+      store_seq_cst (&team->cancelled, true);
       gomp_ring (&team->bell, GOMP_ALL_TONES);
     }
   return true;

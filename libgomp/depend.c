@@ -30,7 +30,8 @@ decode_list (void **depend)
 {
   uintptr_t first = (uintptr_t)depend[0], second = (uintptr_t)depend[1];
   if (first || !second)
-    return (struct depend_list){ first, second, 0, first - second, depend + 2 };
+    return (struct depend_list){ first, second, 0, first - second,
+                                 depend + 2 };
   return (struct depend_list){ second, (uintptr_t)depend[2],
                                (uintptr_t)depend[3], (uintptr_t)depend[4],
                                depend + 5 };
@@ -74,7 +75,8 @@ bucket_of (const struct gomp_depend_table *table, const void *address)
 }
 
 static void
-rehash (struct gomp_thread *self, struct gomp_depend_table *table, unsigned bits)
+rehash (struct gomp_thread *self, struct gomp_depend_table *table,
+        unsigned bits)
 {
   struct gomp_depend_queue **old = table->buckets;
   unsigned old_bits = table->bits;
@@ -212,15 +214,15 @@ take_mutexes (struct gomp_task *task)
   if (!task->extra->has_mutex)
     return true;
   FOR_EACH_LINK (link, task->extra)
-  if (link->queue->exclusive)
-    {
-      task->next = link->queue->contenders;
-      link->queue->contenders = task;
-      return false;
-    }
+    if (link->queue->exclusive)
+      {
+        task->next = link->queue->contenders;
+        link->queue->contenders = task;
+        return false;
+      }
   FOR_EACH_LINK (link, task->extra)
-  if (link->kind == GOMP_DEPEND_MUTEXINOUTSET)
-    link->queue->exclusive = task;
+    if (link->kind == GOMP_DEPEND_MUTEXINOUTSET)
+      link->queue->exclusive = task;
   return true;
 }
 
@@ -337,10 +339,10 @@ gomp_remove_dependences (struct gomp_thread *self, struct gomp_task *task)
   gomp_mutex_lock (&release.table->lock);
   if (task->extra->has_mutex)
     FOR_EACH_LINK (link, task->extra)
-    if (link->queue->exclusive == task)
-      link->queue->exclusive = NULL;
+      if (link->queue->exclusive == task)
+        link->queue->exclusive = NULL;
   FOR_EACH_LINK (link, task->extra)
-  remove_link (self, &release, link);
+    remove_link (self, &release, link);
 
   if (!(task->flags & GOMP_TASK_HAS_EVENT))
     add_to (&release.table->runnable, -1);

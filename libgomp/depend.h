@@ -7,7 +7,8 @@
 
 #pragma GCC visibility push(hidden)
 
-/* How many links a task needs for DEPEND, which is in the compiler's format. */
+/* How many links a task needs for DEPEND, which is in the compiler's format.
+ */
 size_t gomp_count_links (void **depend);
 
 /* Whether PARENT, the current task, has an unfinished dependent child.  */
@@ -29,7 +30,8 @@ struct gomp_task *gomp_remove_dependences (struct gomp_thread *self,
 /* Hold up the current task while it is too far ahead of its children.  */
 void gomp_throttle_dependents (struct gomp_thread *self);
 
-void gomp_free_dependences (struct gomp_thread *self, struct gomp_task *parent);
+void gomp_free_dependences (struct gomp_thread *self,
+                            struct gomp_task *parent);
 
 #pragma GCC visibility pop
 

@@ -38,7 +38,8 @@ gomp_deque_push (struct gomp_member *member, struct gomp_task *task)
 {
   struct gomp_deque *deque = &member->deque;
   uint32_t bottom = deque->bottom;
-  if (unlikely (!deque->slots || bottom - member->known_top > deque->slots->mask))
+  if (unlikely (!deque->slots
+                || bottom - member->known_top > deque->slots->mask))
     gomp_deque_make_room (member);
   store_relaxed (&deque->slots->tasks[bottom & deque->slots->mask], task);
   /* Release: publishes the task.  */
@@ -55,7 +56,7 @@ gomp_deque_pop (struct gomp_member *member)
 
   /* Sequentially consistent: we see a thief's claim, or it sees ours.  */
   uint32_t at = deque->bottom - 1;
-  exchange (&deque->bottom, at, SEQ_CST);
+  store_seq_cst (&deque->bottom, at);
   uint32_t top = member->known_top = load_seq_cst (&deque->top);
   struct gomp_task *task = deque->slots->tasks[at & deque->slots->mask];
   if (likely ((int32_t)(at - top) > 0))

@@ -35,7 +35,8 @@ gomp_end_doacross (struct gomp_thread *self)
 {
   struct gomp_loop *loop = &self->task->member->loop;
   loop->doacross = false;
-  gomp_block_give (self, loop->counts, loop->dimensions * sizeof *loop->counts);
+  gomp_block_give (self, loop->counts,
+                   loop->dimensions * sizeof *loop->counts);
 }
 
 INLINE void
@@ -68,7 +69,8 @@ passed_by (const struct gomp_lane *lane, uint64_t iteration, bool owns_it)
 {
   /* Acquire: pairs with post.  */
   uint64_t posted = load_acquire (&lane->posted);
-  if (posted <= iteration && !owns_it && load_acquire (&lane->limit) <= iteration)
+  if (posted <= iteration && !owns_it
+      && load_acquire (&lane->limit) <= iteration)
     return UINT64_MAX;
   return posted;
 }

@@ -36,10 +36,10 @@ settle_shared (struct gomp_thread *self, struct gomp_task *parent,
 {
   for (;;)
     {
-      bool wake
-          = group
-            && fetch_add (&group->settled, GOMP_SUBTREE, SEQ_CST) + GOMP_SUBTREE
-                   == 0;
+      bool wake = group
+                  && fetch_add (&group->settled, GOMP_SUBTREE, SEQ_CST)
+                             + GOMP_SUBTREE
+                         == 0;
       gomp_tally left = fetch_add (&parent->settled, units, SEQ_CST) + units;
       if (left != GOMP_ORPHANED)
         {
@@ -92,7 +92,8 @@ orphan (struct gomp_thread *self, struct gomp_task *task)
       gomp_free_task (self, parent);
     }
 
-  settle_shared (self, task, task->member, NULL, GOMP_ORPHANED - task->pending);
+  settle_shared (self, task, task->member, NULL,
+                 GOMP_ORPHANED - task->pending);
 }
 
 void
@@ -148,7 +149,8 @@ omp_fulfill_event (struct gomp_task *task)
 {
   if (!task || !(task->flags & GOMP_TASK_HAS_EVENT) || !task->extra
       || !(load_relaxed (&task->extra->event_holds) & GOMP_HOLD_EVENT))
-    gomp_fatal ("omp_fulfill_event: the event is invalid or already fulfilled");
+    gomp_fatal (
+        "omp_fulfill_event: the event is invalid or already fulfilled");
   if (fetch_and (&task->extra->event_holds, ~GOMP_HOLD_EVENT, ACQ_REL)
       != GOMP_HOLD_EVENT)
     return;
@@ -156,7 +158,7 @@ omp_fulfill_event (struct gomp_task *task)
   /* This may be any thread, so a member of the task's team finishes it.  */
   struct gomp_member *member = task->member;
   bool undeferred = task->flags & GOMP_TASK_UNDEFERRED;
-  exchange (&task->status, GOMP_TASK_FINISHED, SEQ_CST);
+  store_seq_cst (&task->status, GOMP_TASK_FINISHED);
   if (undeferred)
     wake_member (member);
   else

@@ -46,7 +46,8 @@ drop_lost_members (struct gomp_team *team, const struct gomp_thread *self)
   for (uint32_t i = 0; i < team->staffed; i++)
     if (team->members[i]->thread != self)
       team->members[i]->thread = NULL;
-  team->forked = team->claimed = true;
+  team->forked = true;
+  team->claimed = true;
 }
 
 static void

@@ -11,10 +11,10 @@
 void gomp_inbox_put (struct gomp_team *team, struct gomp_task *task);
 
 /* Remove the most urgent task for which ELIGIBLE holds, or return null.  */
-struct gomp_task *
-gomp_inbox_take (struct gomp_team *team,
-                 bool (*eligible) (const struct gomp_task *, const void *),
-                 const void *argument);
+struct gomp_task *gomp_inbox_take (struct gomp_team *team,
+                                   bool (*eligible) (const struct gomp_task *,
+                                                     const void *),
+                                   const void *argument);
 
 #pragma GCC visibility pop
 

@@ -95,10 +95,9 @@ begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
     return true;                                                              \
   }                                                                           \
                                                                               \
-  static bool type##_doacross (unsigned dimensions, const type *counts,       \
-                               unsigned schedule, type chunk, type *from,     \
-                               type *to, uintptr_t *reductions,               \
-                               void **scratch)                                \
+  static bool type##_doacross (                                               \
+      unsigned dimensions, const type *counts, unsigned schedule, type chunk, \
+      type *from, type *to, uintptr_t *reductions, void **scratch)            \
   {                                                                           \
     struct gomp_loop_spec spec = scheduled (                                  \
         gomp_unsigned_loop (true, 0, counts[0] > 0 ? counts[0] : 0, 1),       \
@@ -168,8 +167,8 @@ DEFINE_ENGINE (ull, GOMP_loop_ull)
       long_BOUNDS form##_PARAMETER (long)
 
 #define RUN_COMBINED(run, schedule, form, flags)                              \
-  struct gomp_loop_spec spec = scheduled (long_LOOP, schedule,                \
-                                          form##_VALUE > 0 ? form##_VALUE : 0); \
+  struct gomp_loop_spec spec                                                  \
+      = scheduled (long_LOOP, schedule, form##_VALUE > 0 ? form##_VALUE : 0); \
   run (&(struct gomp_parallel){ fn, data, num_threads, flags, &spec, NULL })
 
 #define DEFINE_SCHEDULE(name, schedule, form)                                 \

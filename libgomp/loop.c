@@ -2,7 +2,7 @@
 
    A dynamic loop that need not be monotonic is a stealing loop: a member moves
    many chunks at once from the shared counter to its own lane, and takes them
-   from there.  When the counter is spent, it steals half of another's lane.  */
+   from there.  When the counter is spent, it steals half of another's lane. */
 
 #include "loop.h"
 #include "workshare.h"
@@ -66,7 +66,8 @@ choose_kind (struct gomp_member *member, const struct gomp_loop_spec *spec)
     return GOMP_LOOP_DYNAMIC;
 
   loop->chunks = (spec->count - 1) / loop->chunk;
-  if (loop->chunks < (uint64_t)STEALING_CHUNKS * size || loop->chunks > INT32_MAX)
+  if (loop->chunks < (uint64_t)STEALING_CHUNKS * size
+      || loop->chunks > INT32_MAX)
     return GOMP_LOOP_DYNAMIC;
   loop->lane = &gomp_lanes (member)[member->num];
   return GOMP_LOOP_STEALING;
@@ -161,7 +162,8 @@ steal_half (struct gomp_lane *lane, uint64_t *first)
         return 0;
       *first = low + (high - low) / 2;
     }
-  while (!compare_exchange (&lane->range, &range, *first << 32 | low, RELAXED));
+  while (
+      !compare_exchange (&lane->range, &range, *first << 32 | low, RELAXED));
   return high - *first;
 }
 
@@ -213,7 +215,8 @@ next_of_kind (struct gomp_member *member)
         return take (loop, fetch_add (counter, loop->chunk, ACQ_REL),
                      loop->chunk);
     }
-  uint64_t length = take_share (counter, loop->count, shares, loop->chunk, &first);
+  uint64_t length
+      = take_share (counter, loop->count, shares, loop->chunk, &first);
   return take (loop, first, length);
 }
 

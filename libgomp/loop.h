@@ -24,7 +24,8 @@ uint64_t *gomp_begin_doacross (struct gomp_thread *self, unsigned dimensions);
 void gomp_measure_doacross (struct gomp_loop *loop);
 void gomp_end_doacross (struct gomp_thread *self);
 
-/* Tell those who wait that the member is asking for a chunk, and what it got. */
+/* Tell those who wait that the member is asking for a chunk, and what it got.
+ */
 void gomp_doacross_asks (struct gomp_loop *loop);
 void gomp_doacross_got (struct gomp_loop *loop, bool chunk);
 
@@ -73,7 +74,7 @@ gomp_same_loop (const struct gomp_loop_spec *a, const struct gomp_loop_spec *b)
   ((iteration) == (loop)->count ? (loop)->end                                 \
                                 : (loop)->start + (iteration) * (loop)->step)
 
-/* Where part PART starts when COUNT iterations are split evenly into PARTS.  */
+/* Where part PART starts when COUNT iterations are split evenly into PARTS. */
 INLINE uint64_t
 gomp_even_split (uint64_t count, uint64_t parts, uint64_t part)
 {

@@ -21,7 +21,8 @@ gomp_mutex_contend (uint32_t *mutex, uint32_t holder, bool inherit)
         {
           /* Acquire: pairs with gomp_mutex_unlock.  */
           if (compare_exchange (mutex, &word,
-                                holder | (word & GOMP_MUTEX_SLEEPERS), ACQUIRE))
+                                holder | (word & GOMP_MUTEX_SLEEPERS),
+                                ACQUIRE))
             return;
         }
       else if (gomp_spin_for (&spin, backoff))
@@ -30,7 +31,8 @@ gomp_mutex_contend (uint32_t *mutex, uint32_t holder, bool inherit)
       else if (compare_exchange (mutex, &word, word | GOMP_MUTEX_SLEEPERS,
                                  RELAXED))
         {
-          gomp_futex_wait (mutex, word | GOMP_MUTEX_SLEEPERS, GOMP_ALL_TONES, 0);
+          gomp_futex_wait (mutex, word | GOMP_MUTEX_SLEEPERS, GOMP_ALL_TONES,
+                           0);
           gomp_spin_after_sleep (&spin);
           /* An unlock wakes one thread, which answers for the others.  */
           holder |= GOMP_MUTEX_SLEEPERS;
@@ -39,10 +41,12 @@ gomp_mutex_contend (uint32_t *mutex, uint32_t holder, bool inherit)
 }
 
 void
-gomp_mutex_wait (struct gomp_thread *self, uint32_t *mutex, enum gomp_wait wait)
+gomp_mutex_wait (struct gomp_thread *self, uint32_t *mutex,
+                 enum gomp_wait wait)
 {
   struct gomp_task *task = self->task;
-  task->wait_own = (load_relaxed (mutex) & GOMP_MUTEX_HOLDER) == self->holder_id;
+  task->wait_own
+      = (load_relaxed (mutex) & GOMP_MUTEX_HOLDER) == self->holder_id;
   gomp_begin_wait (task, wait, mutex);
   /* The program's own locks stay locked across a fork, as a pthread mutex
      does; it has no way to release the others.  */

@@ -32,7 +32,7 @@ static void
 pass_turn (struct gomp_member *member)
 {
   struct gomp_workshare *workshare = member->workshare;
-  exchange (&workshare->turn, member->loop.last, SEQ_CST);
+  store_seq_cst (&workshare->turn, member->loop.last);
   member->loop.turns_left = 0;
   gomp_ring (&workshare->bell, tone_of_turn (member->loop.last));
 }

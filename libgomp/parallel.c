@@ -111,7 +111,7 @@ enlist (struct gomp_team *team, unsigned first, uint32_t phase)
 {
   for (uint32_t i = first; i < team->size; i++)
     {
-      exchange (&team->members[i]->orders, phase | GOMP_ENLISTED, SEQ_CST);
+      store_seq_cst (&team->members[i]->orders, phase | GOMP_ENLISTED);
       gomp_ring (&team->members[i]->bench, GOMP_ALL_TONES);
     }
 }
@@ -176,7 +176,8 @@ join_team (struct gomp_thread *self, struct gomp_team *team)
 }
 
 NOINLINE unsigned
-gomp_run_parallel (struct gomp_thread *self, const struct gomp_parallel *region)
+gomp_run_parallel (struct gomp_thread *self,
+                   const struct gomp_parallel *region)
 {
   struct gomp_team *team = fork_team (self, region, true);
   unsigned size = team->size;
@@ -226,8 +227,8 @@ GOMP_parallel (void (*fn) (void *), void *data, unsigned num_threads,
 
 /* DATA starts with the reductions.  Return the team's size.  */
 EXPORT unsigned
-GOMP_parallel_reductions (void (*fn) (void *), void *data, unsigned num_threads,
-                          unsigned flags)
+GOMP_parallel_reductions (void (*fn) (void *), void *data,
+                          unsigned num_threads, unsigned flags)
 {
   struct gomp_taskgroup group
       = { .reductions = *(uintptr_t **)data, .for_reductions = true };

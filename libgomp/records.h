@@ -149,7 +149,7 @@ struct gomp_workshare
   uint32_t setup_lock;
   bool final_taken;
   bool lanes_used;
-  void *scratch;         /* Memory that the compiled code asked for.  */
+  void *scratch;    /* Memory that the compiled code asked for.  */
   void *reductions; /* Every member's copies for a task reduction.  */
 
   struct gomp_workshare *successor OWN_LINE; /* In the team's ring.  */
@@ -336,7 +336,7 @@ struct gomp_thread
   int32_t lwp;
   pthread_t pthread;
   bool is_worker;
-  int32_t place;  /* Where it is bound, or -1.  */
+  int32_t place; /* Where it is bound, or -1.  */
   struct gomp_cache caches[GOMP_POOLS];
   struct gomp_spin_habit habit;
   uint32_t steal_delay;

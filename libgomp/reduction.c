@@ -112,8 +112,9 @@ GOMP_task_reduction_remap (size_t count, size_t originals, void **addresses)
                                     &offset, &original)))
         group = group->outer;
       if (!group)
-        gomp_fatal ("no task reduction matches the in_reduction variable at %p",
-                    addresses[i]);
+        gomp_fatal (
+            "no task reduction matches the in_reduction variable at %p",
+            addresses[i]);
 
       addresses[i] = (char *)group->reductions[COPIES]
                      + self->num * group->reductions[SIZE_PER_THREAD] + offset;

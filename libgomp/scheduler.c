@@ -7,10 +7,11 @@ enum
 {
   /* How many deques an idle member looks at between tests of its condition. */
   VICTIMS_PER_LOOK = 4,
-  /* Looking at a deque slows its owner, so it gets rarer, to this many polls. */
+  /* Looking at a deque slows its owner, so it gets rarer, to this many polls.
+   */
   MAX_LOOK_INTERVAL = 32,
   /* Stealing a task that is over sooner costs its owner more than running it
-     would, so the thief then stays away for a while, up to MAX_DELAY polls.  */
+     would, so the thief then stays away for a while, up to MAX_DELAY polls. */
   WORTH_STEALING_NS = 400,
   MAX_DELAY = 1024
 };
@@ -24,7 +25,7 @@ struct search
 };
 
 /* TASK may be freed under us, and finished ancestors drop out of its chain, so
-   each link counts only if it still stands after the next has been reached.  */
+   each link counts only if it still stands after the next has been reached. */
 static bool
 descends_from (const struct gomp_task *task, const struct gomp_task *ancestor)
 {
@@ -72,7 +73,8 @@ steal (const struct search *search, uint32_t victims)
           = &members[(member->num + 1 + member->victim) % size]->deque;
       struct gomp_task *task;
       uint32_t at;
-      while ((task = gomp_deque_peek (deque, &at)) && is_eligible (task, search))
+      while ((task = gomp_deque_peek (deque, &at))
+             && is_eligible (task, search))
         if (gomp_deque_claim (deque, at))
           return task;
       member->victim++;
@@ -100,7 +102,8 @@ run_stolen (struct gomp_thread *self, struct gomp_task *task)
   uint32_t bottom = member->deque.bottom;
   uint64_t start = gomp_now ();
   gomp_run_task (self, task);
-  if (member->deque.bottom != bottom || gomp_now () - start > WORTH_STEALING_NS)
+  if (member->deque.bottom != bottom
+      || gomp_now () - start > WORTH_STEALING_NS)
     self->steal_delay = 0;
   else if (self->steal_delay < MAX_DELAY)
     self->steal_delay += self->steal_delay + 1;
@@ -160,7 +163,8 @@ work (struct gomp_thread *self, struct search *search, bool restless)
             gomp_run_task (self, task);
           else if (until_look && !waiter.armed && !self->habit.crowded_waits)
             until_look--;
-          else if ((task = steal (search, thorough ? UINT32_MAX : VICTIMS_PER_LOOK)))
+          else if ((task = steal (search,
+                                  thorough ? UINT32_MAX : VICTIMS_PER_LOOK)))
             {
               run_stolen (self, task);
               until_look = self->steal_delay;

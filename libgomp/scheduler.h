@@ -82,7 +82,8 @@ gomp_children_done (void *argument)
 /* The newest task in MEMBER's deque if it descends from CURRENT, or null.  All
    that was pushed since CURRENT began does.  */
 INLINE struct gomp_task *
-gomp_pop_descendant (struct gomp_member *member, const struct gomp_task *current)
+gomp_pop_descendant (struct gomp_member *member,
+                     const struct gomp_task *current)
 {
   if (member->deque.bottom == current->deque_mark && current != &member->task)
     return NULL;
@@ -94,7 +95,7 @@ INLINE void
 gomp_offer_task (struct gomp_team *team)
 {
   if (unlikely (!load_relaxed (&team->has_tasks)))
-    exchange (&team->has_tasks, true, SEQ_CST);
+    store_seq_cst (&team->has_tasks, true);
   in_program_order ();
   if (unlikely (load_seq_cst (&team->bell.sleepers)))
     gomp_wake_for_task (team);

@@ -10,7 +10,8 @@ win_single (struct gomp_member *member)
 {
   uint32_t turn = member->singles++;
   return load_relaxed (&member->team->singles) == turn
-         && compare_exchange (&member->team->singles, &turn, turn + 1, RELAXED);
+         && compare_exchange (&member->team->singles, &turn, turn + 1,
+                              RELAXED);
 }
 
 EXPORT bool

@@ -109,7 +109,8 @@ gomp_spin_longer (struct gomp_spin *spin)
 
   if (now < habit->no_yield_until)
     {
-      if (elapsed >= QUIET_NS || gomp_thread_count () > gomp_settings.num_procs)
+      if (elapsed >= QUIET_NS
+          || gomp_thread_count () > gomp_settings.num_procs)
         return false;
     }
   else if (habit->crowded_waits || elapsed >= QUIET_NS)

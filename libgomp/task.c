@@ -19,7 +19,8 @@ enum
 static uint32_t
 queue_limit (uint32_t size)
 {
-  return size <= 4 ? QUEUED_PER_THREAD * size : QUEUED_PER_THREAD * 4 + 2 * size;
+  return size <= 4 ? QUEUED_PER_THREAD * size
+                   : QUEUED_PER_THREAD * 4 + 2 * size;
 }
 
 /* Whether the other members have enough to steal without another task.  */
@@ -29,7 +30,8 @@ has_queued_enough (const struct gomp_task *parent, int priority)
   struct gomp_member *member = parent->member;
   uint32_t size = member->team->size;
   if (unlikely (priority))
-    return load_relaxed (&member->team->inbox_count) >= QUEUED_PER_THREAD * size
+    return load_relaxed (&member->team->inbox_count)
+               >= QUEUED_PER_THREAD * size
            && parent->stack_depth < MAX_STACKED;
   if (unlikely (parent->stack_depth >= MAX_STACKED))
     return parent->pending - load_relaxed (&parent->settled)
@@ -168,7 +170,8 @@ static bool
 is_unblocked (void *task)
 {
   /* Acquire: makes the work of the tasks it depended on visible.  */
-  return load_acquire (&((struct gomp_task *)task)->status) != GOMP_TASK_BLOCKED;
+  return load_acquire (&((struct gomp_task *)task)->status)
+         != GOMP_TASK_BLOCKED;
 }
 
 /* A task with dependences, an event or a priority.  If UNDEFERRED, its parent
@@ -222,8 +225,8 @@ create (struct gomp_thread *self, const struct gomp_task_spec *spec)
     return;
 
   /* At level 0 no barrier is sure to come and run what is queued.  */
-  bool undeferred = spec->flags & GOMP_TASK_UNDEFERRED
-                    || parent->flags & GOMP_TASK_FINAL;
+  bool undeferred
+      = spec->flags & GOMP_TASK_UNDEFERRED || parent->flags & GOMP_TASK_FINAL;
   bool at_once = undeferred || !parent->member->team->level;
 
   if (likely (!spec->event && !(spec->depend && gomp_has_dependents (parent)))
@@ -265,7 +268,9 @@ GOMP_task (void (*fn) (void *), void *data, void (*copy) (void *, void *),
   };
 
   /* Older compilers pass fewer arguments, and never set their flags.  */
-  if (likely (!(clauses & (GOMP_CLAUSE_DEPEND | GOMP_CLAUSE_PRIORITY | GOMP_CLAUSE_DETACH))))
+  if (likely (!(
+          clauses
+          & (GOMP_CLAUSE_DEPEND | GOMP_CLAUSE_PRIORITY | GOMP_CLAUSE_DETACH))))
     create (self, &spec);
   else
     {

@@ -8,8 +8,8 @@
    value of the grainsize or num_tasks clause, or 0.  */
 static void
 create_tasks (struct gomp_thread *self, struct gomp_task_spec *spec,
-              const struct gomp_loop_spec *loop, size_t width, unsigned clauses,
-              uint64_t amount)
+              const struct gomp_loop_spec *loop, size_t width,
+              unsigned clauses, uint64_t amount)
 {
   uint64_t tasks = amount ? amount : self->task->member->team->size;
   bool by_grain = clauses & GOMP_CLAUSE_GRAINSIZE && amount;
@@ -41,8 +41,8 @@ create_tasks (struct gomp_thread *self, struct gomp_task_spec *spec,
 
 static void
 run_taskloop (struct gomp_thread *self, struct gomp_task_spec *spec,
-              const struct gomp_loop_spec *loop, size_t width, unsigned clauses,
-              uint64_t amount)
+              const struct gomp_loop_spec *loop, size_t width,
+              unsigned clauses, uint64_t amount)
 {
   /* The data starts with room for the bounds, and then any reductions.  */
   uintptr_t *reductions = clauses & GOMP_CLAUSE_REDUCTION
@@ -89,4 +89,5 @@ run_taskloop (struct gomp_thread *self, struct gomp_task_spec *spec,
 
 DEFINE_TASKLOOP (GOMP_taskloop, long, gomp_signed_loop (start, end, step))
 DEFINE_TASKLOOP (GOMP_taskloop_ull, unsigned long long,
-                 gomp_unsigned_loop (clauses &GOMP_CLAUSE_UP, start, end, step))
+                 gomp_unsigned_loop (clauses &GOMP_CLAUSE_UP, start, end,
+                                     step))

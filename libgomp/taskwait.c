@@ -39,8 +39,9 @@ GOMP_taskwait (void)
 void
 gomp_wait_for_dependences (struct gomp_thread *self, void **depend)
 {
-  gomp_create_task (self, &(struct gomp_task_spec){
-                              .depend = depend, .flags = GOMP_TASK_UNDEFERRED });
+  gomp_create_task (self,
+                    &(struct gomp_task_spec){ .depend = depend,
+                                              .flags = GOMP_TASK_UNDEFERRED });
 }
 
 EXPORT void

@@ -168,7 +168,7 @@ dismiss (struct gomp_team *team)
     return;
   for (uint32_t i = 1; i < team->staffed; i++)
     {
-      exchange (&team->members[i]->orders, GOMP_DISMISSED, SEQ_CST);
+      store_seq_cst (&team->members[i]->orders, GOMP_DISMISSED);
       gomp_ring (&team->members[i]->bench, GOMP_ALL_TONES);
     }
   team->generation = gomp_next_phase (team);

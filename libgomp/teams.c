@@ -16,7 +16,8 @@ enum
 /* Ready TEAM as a fresh contention group, with the ICVs of start-up.  */
 static void
 prepare_initial (struct gomp_thread *self, struct gomp_team *team,
-                 enum gomp_generator generator, void (*fn) (void *), void *data)
+                 enum gomp_generator generator, void (*fn) (void *),
+                 void *data)
 {
   gomp_prepare_team (self, team, fn, data);
   team->generator = generator;
@@ -87,7 +88,8 @@ begin_league_team (struct gomp_thread *self, void (*fn) (void *), void *data,
                    unsigned num, unsigned size, unsigned thread_limit)
 {
   const struct gomp_task *task = self->task;
-  struct gomp_team *team = prepare_nested (self, GOMP_GENERATOR_TEAMS, fn, data);
+  struct gomp_team *team
+      = prepare_nested (self, GOMP_GENERATOR_TEAMS, fn, data);
   team->league_size = size;
   team->team_num = num;
   team->icvs = task->icvs;

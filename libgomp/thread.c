@@ -76,9 +76,9 @@ end_initial_thread (void *record)
   struct gomp_team *team = self->task->member->team;
 
   /* After a pthread_exit inside a construct, its records stay in use.  */
-  bool clean
-      = is_outside_regions (self) && self->task == &team->members[0]->task
-        && gomp_descendants_done (self->task);
+  bool clean = is_outside_regions (self)
+               && self->task == &team->members[0]->task
+               && gomp_descendants_done (self->task);
   gomp_end_thread (self);
   if (clean)
     {

@@ -57,15 +57,15 @@ gomp_enter (struct gomp_task *task, void *frame, void *site)
   return task;
 }
 
-#define GOMP_CALL_SITE __builtin_extract_return_addr (__builtin_return_address (0))
+#define GOMP_CALL_SITE                                                        \
+  __builtin_extract_return_addr (__builtin_return_address (0))
 
 /* Record, until the end of the block, that the current task of SELF is inside
    the runtime.  For exported functions that may block, start a region or run a
    task, and the INLINE functions they call.  Entries do not nest.  */
 #define GOMP_ENTER(self)                                                      \
   struct gomp_task *entered_ __attribute__ ((cleanup (gomp_leave), unused))   \
-  = gomp_enter ((self)->task, __builtin_frame_address (0),                    \
-                GOMP_CALL_SITE)
+  = gomp_enter ((self)->task, __builtin_frame_address (0), GOMP_CALL_SITE)
 
 INLINE void
 gomp_begin_wait (struct gomp_task *task, enum gomp_wait wait, void *object)

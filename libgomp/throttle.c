@@ -43,7 +43,8 @@ has_eased (void *argument)
       backlog->since = now;
       backlog->shrank = true;
     }
-  backlog->stalled = now - backlog->since > (uint64_t)STALL_NS << table->slowness;
+  backlog->stalled = now - backlog->since > (uint64_t)STALL_NS
+                                                << table->slowness;
   return backlog->stalled;
 }
 
@@ -67,7 +68,8 @@ void
 gomp_throttle_dependents (struct gomp_thread *self)
 {
   struct gomp_depend_table *table = self->task->child_dependences;
-  uint32_t window = WINDOW + WINDOW_PER_THREAD * self->task->member->team->size;
+  uint32_t window
+      = WINDOW + WINDOW_PER_THREAD * self->task->member->team->size;
 
   /* Relaxed: these are only estimates.  EXCUSED tasks do not count.  */
   uint32_t tasks = load_relaxed (&table->tasks);

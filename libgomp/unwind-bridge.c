@@ -3,24 +3,22 @@
 
 #include "records.h"
 
+/* DWARF register REG is saved OFFSET bytes past the frame pointer, register
+   FP. The frame's own address stays on the old stack, where a debugger expects
+   to find it.  */
+#define SAVED(reg, fp, offset)                                                \
+  ".cfi_escape 0x10, " #reg ", 2, 0x70 + " #fp ", " #offset "\n"
+
 #if defined __x86_64__
 #define BRIDGE_CFI                                                            \
-  ".cfi_def_cfa rbp, 0\n"                                                     \
-  ".cfi_offset rip, 0\n"                                                      \
-  ".cfi_offset rsp, 8\n"                                                      \
-  ".cfi_offset rbp, 16\n"
+  ".cfi_def_cfa 7, 16\n" SAVED (16, 6, 0) SAVED (7, 6, 8) SAVED (6, 6, 16)
 #elif defined __i386__
 #define BRIDGE_CFI                                                            \
-  ".cfi_def_cfa ebp, 0\n"                                                     \
-  ".cfi_offset eip, 0\n"                                                      \
-  ".cfi_offset esp, 4\n"                                                      \
-  ".cfi_offset ebp, 8\n"
+  ".cfi_def_cfa 4, 16\n" SAVED (8, 5, 0) SAVED (4, 5, 4) SAVED (5, 5, 8)
 #elif defined __aarch64__
 #define BRIDGE_CFI                                                            \
-  ".cfi_def_cfa x29, 0\n"                                                     \
-  ".cfi_offset x30, 0\n"                                                      \
-  ".cfi_offset 31, 8\n"                                                       \
-  ".cfi_offset x29, 16\n"
+  ".cfi_def_cfa 31, 16\n" SAVED (30, 29, 0) SAVED (31, 29, 8)                 \
+      SAVED (29, 29, 16)
 #else
 #define BRIDGE_CFI ""
 #endif

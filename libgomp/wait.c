@@ -19,8 +19,8 @@ futex (uint32_t *word, int operation, uint32_t value, const long *time,
        uint32_t tones)
 {
   int saved_errno = errno;
-  long result = syscall (SYS_futex, word, operation | FUTEX_PRIVATE_FLAG, value,
-                         time, NULL, tones);
+  long result = syscall (SYS_futex, word, operation | FUTEX_PRIVATE_FLAG,
+                         value, time, NULL, tones);
   if (result < 0)
     result = -errno;
   errno = saved_errno;
@@ -33,7 +33,8 @@ gomp_futex_wait (uint32_t *word, uint32_t expected, uint32_t tones,
 {
   /* The kernel's timespec for this call, whatever the size of time_t.  */
   long time[2] = { deadline / 1000000000, deadline % 1000000000 };
-  return futex (word, FUTEX_WAIT_BITSET, expected, deadline ? time : NULL, tones)
+  return futex (word, FUTEX_WAIT_BITSET, expected, deadline ? time : NULL,
+                tones)
          != -ETIMEDOUT;
 }
 
