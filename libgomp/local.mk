@@ -79,6 +79,8 @@ libgomp_libgomp_la_SOURCES = \
   libgomp/thread.h \
   libgomp/throttle.c \
   libgomp/unwind-bridge.c \
+  libgomp/variables.c \
+  libgomp/variables.h \
   libgomp/wait.c \
   libgomp/wait.h \
   libgomp/worker.c \

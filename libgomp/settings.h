@@ -86,6 +86,7 @@ struct gomp_settings
   int32_t num_teams, teams_thread_limit; /* 0 if unset.  */
   uint8_t cancellation;
   uint8_t display_affinity;
+  uint8_t display_env;    /* False 0, true 1, verbose 2.  */
   uint8_t target_offload; /* An enum gomp_offload.  */
   uint8_t wait_policy;
   bool has_spin_count; /* Whether GOMP_SPINCOUNT was given.  */
