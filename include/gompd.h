@@ -62,7 +62,7 @@ typedef struct gompd_process_info_t
   /* A pc whose unwind information is that of a signal frame, through which a
      debugger can pass to a stack at any address.  The frame pointer register
      of that frame must hold a region's RESUME_RECORD; its caller is then that
-     region's RESUME_PC, RESUME_SP and RESUME_FP.  0 on a CPU without one.  */
+     region's RESUME_PC, RESUME_SP and RESUME_FP.  */
   ompd_addr_t bridge_pc;
 } gompd_process_info_t;
 
@@ -72,7 +72,7 @@ ompd_rc_t gompd_get_process_info (ompd_address_space_handle_t *space,
 
 /* The ROOT_PC that all workers share, so that an unwinder can dismiss other
    frames by their pc alone.  ompd_rc_unavailable until a worker has started;
-   after that it never changes, and is answered without a read.  */
+   after that it never changes, and the library remembers it.  */
 ompd_rc_t gompd_get_worker_root_pc (ompd_address_space_handle_t *space,
                                     ompd_addr_t *pc);
 
@@ -134,7 +134,7 @@ typedef struct gompd_parallel_info_t
   uint32_t league_size, team_num; /* As omp_get_num_teams, omp_get_team_num. */
   bool cancelled;
   /* The process is a child forked from inside this region, and the other
-     members are gone.  Waits for them end by themselves.  */
+     members are gone.  Only a wait for a mutex can still be held up.  */
   bool forked;
 
   /* These five are 0 for an initial thread's own region.  */
@@ -241,7 +241,8 @@ typedef struct gompd_task_info_t
      The stand-in for a "taskwait depend" has no function.  */
   ompd_addr_t function, site;
   /* The generating task.  Its id is good even if it has finished, so that the
-     chain of ancestors is never broken.  */
+     chain of ancestors is never broken.  The PARENT of a finished task may
+     skip ancestors that have finished too.  */
   gompd_id_t parent;
   gompd_id_t parallel;
   /* Who runs or ran it, and until it starts, who created it.  THREAD is 0 if
@@ -302,9 +303,9 @@ typedef struct gompd_dependence_t
   ompd_addr_t address; /* 0 for omp_all_memory.  */
   gompd_depend_kind_t kind;
   bool granted;
-  /* A task that must finish before TASK can start, or 0 if this dependence is
-     met: the head of the queue, or the task whose turn it is in a granted
-     mutexinoutset.  */
+  /* A task that must finish before TASK can start: the head of the queue, or
+     the task whose turn it is in a granted mutexinoutset.  0 if the dependence
+     is met, or may be about to be.  */
   gompd_id_t blocker;
 } gompd_dependence_t;
 
@@ -312,7 +313,7 @@ typedef ompd_rc_t (*gompd_dependence_visitor_t) (
     const gompd_dependence_t *dependence, void *data);
 
 /* Visit the dependences of a task, at a constant cost for each.  A finished
-   task has none.  */
+   task has none.  One behind an omp_all_memory has an "in" on address 0.  */
 ompd_rc_t gompd_for_each_dependence (ompd_address_space_handle_t *space,
                                      gompd_id_t task,
                                      gompd_dependence_visitor_t visit,

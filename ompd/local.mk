@@ -1,3 +1,46 @@
 # The OMPD library, libgompd.so.1.
 
 include_HEADERS += include/gompd.h include/omp-tools.h
+pkgconfig_DATA = ompd/gompd.pc
+
+lib_LTLIBRARIES += ompd/libgompd.la
+ompd_libgompd_la_SOURCES = \
+	ompd/depend.c \
+	ompd/environment.c \
+	ompd/icv.c \
+	ompd/layout.h \
+	ompd/library.c ompd/library.h \
+	ompd/loop.c \
+	ompd/map.c ompd/map.h \
+	ompd/model.c \
+	ompd/parallel.c \
+	ompd/parallel-info.c \
+	ompd/parse.c \
+	ompd/registry.c \
+	ompd/snapshot.c \
+	ompd/space.c ompd/space.h \
+	ompd/state.c \
+	ompd/target.c ompd/target.h \
+	ompd/task.c \
+	ompd/task-info.c \
+	ompd/text.c ompd/text.h \
+	ompd/thread.c \
+	ompd/thread-info.c \
+	ompd/wait.c
+ompd_libgompd_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)
+# Shared only: its internal names have no prefix.
+ompd_libgompd_la_LDFLAGS = -shared -version-info 1:0:0 -Wl,-z,defs \
+	-Wl,--version-script=$(srcdir)/ompd/libgompd.map
+EXTRA_ompd_libgompd_la_DEPENDENCIES = ompd/libgompd.map
+EXTRA_DIST += ompd/libgompd.map
+
+# The descriptor is part of the runtime.  Link-time optimization cannot see
+# which symbols its assembly defines and uses, and -fno-lto must follow the
+# user's flags, so it has a rule of its own.
+libgomp_libgomp_la_LIBADD += ompd/descriptor.lo
+ompd/descriptor.lo: ompd/descriptor.c ompd/layout.h config.h \
+		libgomp/base.h libgomp/codes.h libgomp/depend-table.h \
+		libgomp/records.h libgomp/settings.h ompd/$(am__dirstamp)
+	$(AM_V_CC)$(LTCOMPILE) -I$(top_srcdir) -fno-lto -c -o $@ \
+	  $(srcdir)/ompd/descriptor.c
+EXTRA_DIST += ompd/descriptor.c

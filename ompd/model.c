@@ -1,0 +1,273 @@
+/* From the runtime's records to threads, regions and tasks.  */
+
+#include "space.h"
+
+static struct seat *
+seat_memo (space_t *space, ompd_addr_t task)
+{
+  return &space->memo.seats[gomp_hash (task, MEMO_BITS)];
+}
+
+static struct region_facts *
+region_memo (space_t *space, ompd_addr_t team)
+{
+  return &space->memo.regions[gomp_hash (team, MEMO_BITS)];
+}
+
+static struct identity
+region_identity (const struct team_record *team)
+{
+  return (struct identity){ team->address, team->generation };
+}
+
+static bool
+is_same (struct identity first, struct identity second)
+{
+  return first.address == second.address
+         && first.generation == second.generation;
+}
+
+static ompd_rc_t
+load_seat (space_t *space, ompd_addr_t address, struct member_record *member)
+{
+  TRY (read_member (&space->target, address, member));
+  EXPECT (member->team);
+  *seat_memo (space, member->task)
+      = (struct seat){ member->task, member->team, member->num };
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+load_team (space_t *space, ompd_addr_t address, struct team_record *team)
+{
+  TRY (read_team (&space->target, address, team));
+  REQUIRE (is_live (team->generation), ompd_rc_unavailable);
+  EXPECT (team->size >= 1 && team->size <= MAX_THREADS
+          && team->generator <= GOMP_GENERATOR_TARGET);
+  return ompd_rc_ok;
+}
+
+/* Load the team at ADDRESS, if its member NUM takes part.  */
+static ompd_rc_t
+load_team_of (space_t *space, ompd_addr_t address, uint64_t num,
+              struct team_record *team)
+{
+  TRY (load_team (space, address, team));
+  REQUIRE (num < team->size, ompd_rc_unavailable);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+load_member (space_t *space, const struct team_record *team, uint64_t num,
+             struct member_record *member)
+{
+  int width = space->target.pointer_size;
+  ompd_addr_t address;
+  TRY (read_integer (&space->target, team->members + num * width, width,
+                     &address));
+  TRY (load_seat (space, address, member));
+  EXPECT (member->team == team->address && member->num == num);
+  return ompd_rc_ok;
+}
+
+static ompd_rc_t
+load_task (space_t *space, ompd_addr_t address, struct task_record *task)
+{
+  TRY (read_task (&space->target, address, task));
+  if (is_implicit (task))
+    EXPECT (task->member + OFFSET_OF (&space->target, member, task)
+            == address);
+  else
+    {
+      REQUIRE (task->status != GOMP_TASK_FREE, ompd_rc_unavailable);
+      EXPECT (task->status <= GOMP_TASK_FINISHED);
+    }
+  EXPECT (task->wait <= GOMP_WAIT_DOACROSS);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+find_status (const space_t *space, const struct task_record *task,
+             uint64_t *status)
+{
+  *status = task->status;
+  if (task->status == GOMP_TASK_DETACHED)
+    {
+      struct extra_record extra;
+      TRY (read_extra (&space->target, task->extra, &extra));
+      if (!(extra.event_holds & GOMP_HOLD_EVENT))
+        *status = GOMP_TASK_FINISHED;
+    }
+  return ompd_rc_ok;
+}
+
+/* Drop what an implicit task has left from an earlier region.  */
+static void
+complete_view (struct view *view)
+{
+  struct task_record *task = &view->task;
+  view->set_up
+      = !is_implicit (task) || task->generation == view->team.generation;
+  if (!view->set_up)
+    *task = (struct task_record){ .address = task->address,
+                                  .generation = view->team.generation,
+                                  .flags = task->flags,
+                                  .member = task->member,
+                                  .icvs = view->team.icvs };
+}
+
+ompd_rc_t
+view_task (space_t *space, ompd_addr_t address, struct view *view)
+{
+  TRY (load_task (space, address, &view->task));
+  TRY (load_seat (space, view->task.member, &view->member));
+  TRY (load_team_of (space, view->member.team, view->member.num, &view->team));
+  complete_view (view);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+walk_members (space_t *space, const struct team_record *team,
+              ompd_rc_t (*visit) (space_t *, const struct view *, void *),
+              void *data)
+{
+  struct view view = { .team = *team };
+  SCOPED_CURSOR struct cursor members = open_cursor (
+      &space->target, team->members, space->target.pointer_size, team->size);
+  for (uint64_t num = 0; num < team->size; num++)
+    {
+      ompd_addr_t address;
+      TRY (next_integer (&members, &address));
+      TRY (load_seat (space, address, &view.member));
+      EXPECT (view.member.team == team->address && view.member.num == num);
+      TRY (load_task (space, view.member.task, &view.task));
+      EXPECT (is_implicit (&view.task));
+      complete_view (&view);
+      TRY (visit (space, &view, data));
+    }
+  return ompd_rc_ok;
+}
+
+struct task_facts
+implicit_facts (ompd_addr_t task, const struct team_record *team)
+{
+  return (struct task_facts){ { task, team->generation },
+                              team->function,
+                              team->address };
+}
+
+/* Find the seat of the member at ADDRESS.  */
+static ompd_rc_t
+recall_seat (space_t *space, ompd_addr_t address, struct seat *seat)
+{
+  ompd_addr_t task = address + OFFSET_OF (&space->target, member, task);
+  struct member_record member;
+  if (!task || seat_memo (space, task)->task != task)
+    TRY (load_seat (space, address, &member));
+  *seat = *seat_memo (space, task);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+identify_task (space_t *space, ompd_addr_t address, struct task_facts *facts,
+               struct team_record *team)
+{
+  /* A task that is known to be implicit need not be read at all.  */
+  struct seat seat = *seat_memo (space, address);
+  bool implicit = true;
+  if (!address || seat.task != address)
+    {
+      struct task_record task;
+      TRY (load_task (space, address, &task));
+      implicit = is_implicit (&task);
+      if (!implicit)
+        {
+          REQUIRE (task.status != GOMP_TASK_FINISHED, ompd_rc_unavailable);
+          *facts = (struct task_facts){ { address, task.generation },
+                                        task.function,
+                                        0 };
+          if (!team)
+            return ompd_rc_ok;
+        }
+      TRY (recall_seat (space, task.member, &seat));
+    }
+
+  struct team_record unwanted;
+  team = team ? team : &unwanted;
+  TRY (load_team_of (space, seat.team, seat.num, team));
+  if (implicit)
+    *facts = implicit_facts (address, team);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+identify_region (space_t *space, const struct team_record *team,
+                 struct region_facts *facts)
+{
+  struct region_facts *known = region_memo (space, team->address);
+  if (!is_same (known->self, region_identity (team)))
+    {
+      struct region_facts found = { .self = region_identity (team),
+                                    .size = team->size,
+                                    .level = team->level,
+                                    .active_level = team->active_level };
+      if (team->encountering)
+        {
+          struct team_record outer;
+          ompd_rc_t rc = identify_task (space, team->encountering,
+                                        &found.encountering, &outer);
+          /* A region cannot outlast the task that met it.  */
+          EXPECT (rc != ompd_rc_unavailable);
+          TRY (rc);
+          found.enclosing = region_identity (&outer);
+        }
+      *known = found;
+    }
+  *facts = *known;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+recall_region (space_t *space, struct identity region,
+               struct region_facts *facts)
+{
+  *facts = *region_memo (space, region.address);
+  if (is_same (facts->self, region))
+    return ompd_rc_ok;
+  struct team_record team;
+  TRY (reread_team (space, region, &team));
+  return identify_region (space, &team, facts);
+}
+
+ompd_rc_t
+reread_thread (const ompd_thread_handle_t *handle,
+               struct thread_record *thread)
+{
+  TRY (
+      read_thread (&handle->base.space->target, handle->self.address, thread));
+  REQUIRE (thread->generation == handle->self.generation
+               && thread->lwp == handle->lwp,
+           ompd_rc_stale_handle);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+reread_team (space_t *space, struct identity region, struct team_record *team)
+{
+  TRY (stale_if_unavailable (load_team (space, region.address, team)));
+  REQUIRE (team->generation == region.generation, ompd_rc_stale_handle);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+review_task (const ompd_task_handle_t *handle, struct view *view)
+{
+  struct identity self = handle->facts.self;
+  TRY (stale_if_unavailable (
+      view_task (handle->base.space, self.address, view)));
+  REQUIRE (view->task.generation == self.generation
+               && (is_implicit (&view->task)
+                   || view->task.status != GOMP_TASK_FINISHED),
+           ompd_rc_stale_handle);
+  return ompd_rc_ok;
+}

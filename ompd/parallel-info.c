@@ -1,0 +1,112 @@
+/* Describing regions and their members.  */
+
+#include "space.h"
+
+static ompd_rc_t
+describe_origin (space_t *space, const struct team_record *team,
+                 gompd_parallel_info_t *info)
+{
+  struct view encountering;
+  ompd_rc_t rc = view_task (space, team->encountering, &encountering);
+  EXPECT (rc != ompd_rc_unavailable);
+  TRY (rc);
+  info->enclosing = encountering.team.address;
+  info->encountering_task = team->encountering;
+  info->encountering_thread = encountering.member.thread;
+  info->function = team->function;
+  info->site = team->site;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+gompd_get_parallel_info (ompd_address_space_handle_t *space,
+                         gompd_id_t parallel, gompd_parallel_info_t *info)
+{
+  CHECK_CALL (space, parallel && info);
+  const struct target *target = &space->target;
+  struct team_record team;
+  struct team_state_record state;
+  uint64_t league_size, team_num;
+  TRY (load_team (space, parallel, &team));
+  TRY (read_team_state (target, parallel, &state));
+  TRY (read_path (target, PATH_league_size, parallel, &league_size));
+  TRY (read_path (target, PATH_team_num, parallel, &team_num));
+
+  gompd_parallel_info_t found = { .id = parallel,
+                                  .generator = team.generator,
+                                  .size = team.size,
+                                  .level = team.level,
+                                  .active_level = team.active_level,
+                                  .league_size = league_size,
+                                  .team_num = team_num,
+                                  .cancelled = state.cancelled,
+                                  .forked = team.forked };
+  if (team.encountering)
+    TRY (describe_origin (space, &team, &found));
+  if (found.encountering_thread && state.resume_pc)
+    {
+      found.resume_pc = state.resume_pc;
+      found.resume_sp = state.resume_sp;
+      found.resume_fp = state.resume_fp;
+      found.resume_record = state.resume;
+    }
+  *info = found;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+find_arrival (space_t *space, const struct view *member,
+              const struct team_state_record *team, gompd_arrival_t *arrival)
+{
+  uint64_t wait = member->task.wait;
+  *arrival
+      = wait == GOMP_WAIT_JOIN ? gompd_arrival_closing : gompd_arrival_none;
+  if (wait >= GOMP_WAIT_BARRIER && wait <= GOMP_WAIT_COPYPRIVATE
+      && !team->cancelled)
+    {
+      struct member_state_record state;
+      TRY (read_member_state (&space->target, member->member.address, &state));
+      if (state.inner_phase == (team->inner_gate & ~GOMP_GATE_ARRIVALS))
+        *arrival = gompd_arrival_inner;
+    }
+  return ompd_rc_ok;
+}
+
+struct visitor
+{
+  gompd_member_visitor_t visit;
+  void *data;
+  struct team_state_record team;
+};
+
+static ompd_rc_t
+visit_member (space_t *space, const struct view *member, void *data)
+{
+  const struct visitor *visitor = data;
+  gompd_member_info_t info = { .thread_num = member->member.num,
+                               .thread = member->member.thread,
+                               .task = member->task.address };
+  TRY (find_arrival (space, member, &visitor->team, &info.arrival));
+  struct loop_record loop;
+  TRY (load_loop (space, member, &loop));
+  if (loop.kind != GOMP_LOOP_NONE)
+    {
+      info.loop = loop.workshare;
+      info.first = loop.first;
+      /* The two are stored one after the other.  */
+      info.last = loop.last < loop.first ? loop.first : loop.last;
+    }
+  return visitor->visit (&info, visitor->data);
+}
+
+ompd_rc_t
+gompd_for_each_member (ompd_address_space_handle_t *space, gompd_id_t parallel,
+                       gompd_member_visitor_t visit, void *data)
+{
+  CHECK_CALL (space, parallel && visit);
+  struct team_record team;
+  struct visitor visitor = { .visit = visit, .data = data };
+  TRY (load_team (space, parallel, &team));
+  TRY (read_team_state (&space->target, parallel, &visitor.team));
+  return walk_members (space, &team, visit_member, &visitor);
+}

@@ -1,0 +1,183 @@
+/* Reading and decoding the target's memory.  */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "target.h"
+
+/* How much a cursor reads at a time.  */
+#define CURSOR_BYTES 65536
+
+ompd_rc_t
+read_bytes (const struct target *target, ompd_addr_t address, size_t size,
+            void *buffer)
+{
+  /* Some tools crash on an unreadable address, so spare them null ones.  */
+  EXPECT (address >= MAX_RECORD_SIZE && address <= UINT64_MAX - size);
+  ompd_address_t from = { ompd_segment_none, address };
+  return callback_result (
+      tool.read_memory (target->context, NULL, &from, size, buffer),
+      ompd_rc_device_read_error);
+}
+
+/* Widen the integer at BYTES, which is in our own byte order.  */
+static inline uint64_t
+widen (const void *bytes, int width)
+{
+#define LOAD(type)                                                            \
+  {                                                                           \
+    type value;                                                               \
+    memcpy (&value, bytes, sizeof value);                                     \
+    return (uint64_t)value;                                                   \
+  }
+  if (width == 8)
+    LOAD (uint64_t)
+  if (width == 4)
+    LOAD (uint32_t)
+  if (width == 1)
+    LOAD (uint8_t)
+  if (width == -4)
+    LOAD (int32_t)
+  if (width == 2)
+    LOAD (uint16_t)
+  if (width == -2)
+    LOAD (int16_t)
+  if (width == -1)
+    LOAD (int8_t)
+  LOAD (int64_t)
+}
+
+static ompd_rc_t
+convert (const struct target *target, const void *bytes, int width,
+         uint64_t *value)
+{
+  /* The callback may expect both to be aligned.  */
+  uint64_t raw = 0, converted = 0;
+  size_t size = abs (width);
+  memcpy (&raw, bytes, size);
+  TRY (callback_result (
+      tool.device_to_host (target->context, &raw, size, 1, &converted),
+      ompd_rc_callback_error));
+  *value = widen (&converted, width);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+decode_integer (const struct target *target, const void *bytes, int width,
+                uint64_t *value)
+{
+  if (target->needs_conversion)
+    return convert (target, bytes, width, value);
+  *value = widen (bytes, width);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+read_integer (const struct target *target, ompd_addr_t address, int width,
+              uint64_t *value)
+{
+  unsigned char bytes[sizeof *value];
+  TRY (read_bytes (target, address, abs (width), bytes));
+  return decode_integer (target, bytes, width, value);
+}
+
+ompd_rc_t
+decode_record (const struct target *target, enum record record,
+               ompd_addr_t address, const unsigned char *bytes, void *result)
+{
+  const struct shape *shape = &target->shapes[record];
+  char *output = result;
+  memcpy (output, &address, sizeof address);
+  for (size_t i = 0; i < shape->field_count; i++)
+    {
+      struct field field = shape->fields[i];
+      uint64_t value;
+      if (field.width == 0)
+        value = address + field.offset;
+      else if (!target->needs_conversion)
+        value = widen (bytes + field.offset, field.width);
+      else
+        TRY (convert (target, bytes + field.offset, field.width, &value));
+      output += sizeof value;
+      memcpy (output, &value, sizeof value);
+    }
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+read_record (const struct target *target, enum record record,
+             ompd_addr_t address, void *result)
+{
+  const struct shape *shape = &target->shapes[record];
+  unsigned char bytes[MAX_RECORD_SIZE];
+  TRY (read_bytes (target, address + shape->begin, shape->end - shape->begin,
+                   bytes + shape->begin));
+  return decode_record (target, record, address, bytes, result);
+}
+
+ompd_rc_t
+read_path (const struct target *target, enum icv_path which, ompd_addr_t home,
+           uint64_t *value)
+{
+  const struct path *path = &target->paths[which];
+  ompd_addr_t base = home;
+  for (int i = 0; i < path->pointers; i++)
+    TRY (read_integer (target, base + path->offsets[i], target->pointer_size,
+                       &base));
+  return read_integer (target, base + path->offsets[path->pointers],
+                       path->width, value);
+}
+
+struct cursor
+open_cursor (const struct target *target, ompd_addr_t address, size_t stride,
+             uint64_t count)
+{
+  return (struct cursor){
+    .target = target, .address = address, .left = count, .stride = stride
+  };
+}
+
+void
+close_cursor (struct cursor *cursor)
+{
+  release (cursor->buffer);
+}
+
+/* Set *BYTES to a copy of the next item.  */
+static ompd_rc_t
+advance (struct cursor *cursor, const unsigned char **bytes)
+{
+  if (cursor->position == cursor->filled)
+    {
+      /* No later batch is larger than the first.  */
+      size_t size
+          = MIN (cursor->left, CURSOR_BYTES / cursor->stride) * cursor->stride;
+      if (!cursor->buffer)
+        TRY (allocate (size, &cursor->buffer));
+      TRY (read_bytes (cursor->target, cursor->address, size, cursor->buffer));
+      cursor->position = 0;
+      cursor->filled = size;
+    }
+  *bytes = cursor->buffer + cursor->position;
+  cursor->position += cursor->stride;
+  cursor->address += cursor->stride;
+  cursor->left--;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+next_record (struct cursor *cursor, enum record record, void *result)
+{
+  ompd_addr_t address = cursor->address;
+  const unsigned char *bytes;
+  TRY (advance (cursor, &bytes));
+  return decode_record (cursor->target, record, address, bytes, result);
+}
+
+ompd_rc_t
+next_integer (struct cursor *cursor, uint64_t *value)
+{
+  const unsigned char *bytes;
+  TRY (advance (cursor, &bytes));
+  return decode_integer (cursor->target, bytes, (int)cursor->stride, value);
+}

@@ -1,0 +1,197 @@
+/* Listing and describing tasks and taskgroups.  */
+
+#include "space.h"
+
+/* Members that a walk through all tasks remembers.  */
+#define HOME_BITS 8
+
+static const gompd_task_status_t statuses[] = {
+  [GOMP_TASK_BLOCKED] = gompd_task_blocked,
+  [GOMP_TASK_QUEUED] = gompd_task_queued,
+  [GOMP_TASK_STARTED] = gompd_task_started,
+  [GOMP_TASK_DETACHED] = gompd_task_detached,
+  [GOMP_TASK_FINISHED] = gompd_task_finished,
+};
+
+static uint32_t
+public_flags (uint64_t flags)
+{
+  return (flags & GOMP_TASK_IMPLICIT ? gompd_task_implicit : 0)
+         | (flags & GOMP_TASK_FINAL ? gompd_task_final : 0)
+         | (flags & GOMP_TASK_UNDEFERRED ? gompd_task_undeferred : 0)
+         | (flags & GOMP_TASK_HAS_EVENT ? gompd_task_has_event : 0)
+         | (flags & GOMP_TASK_TASKLOOP ? gompd_task_taskloop : 0)
+         | (flags & GOMP_TASK_TARGET ? gompd_task_target : 0);
+}
+
+/* The part that implicit and explicit tasks share.  */
+static gompd_task_info_t
+describe_task (const struct task_record *task,
+               const struct member_record *member, gompd_task_status_t status)
+{
+  gompd_task_info_t info = { .id = task->address,
+                             .status = status,
+                             .flags = public_flags (task->flags),
+                             .parallel = member->team,
+                             .thread = member->thread,
+                             .thread_num = member->num };
+  if (status == gompd_task_started)
+    {
+      info.exit_frame = task->exit_frame;
+      info.enter_frame = task->enter_frame;
+      info.enter_site = task->enter_frame ? task->enter_site : 0;
+    }
+  return info;
+}
+
+static gompd_task_info_t
+describe_implicit (const struct view *view)
+{
+  gompd_task_info_t info
+      = describe_task (&view->task, &view->member,
+                       view->set_up ? gompd_task_started : gompd_task_queued);
+  info.function = view->team.function;
+  info.parent = view->team.encountering;
+  info.site = view->team.encountering ? view->team.site : 0;
+  return info;
+}
+
+/* Pass from *GROUP out through the taskgroups that TASK has opened.  */
+static ompd_rc_t
+skip_own_groups (const space_t *space, ompd_addr_t task, gompd_id_t *group)
+{
+  for (struct trail trail = { 0 }; *group;)
+    {
+      struct taskgroup_record record;
+      TRY (follow (&trail, *group));
+      TRY (read_taskgroup (&space->target, *group, &record));
+      if (record.owner != task)
+        break;
+      *group = record.outer;
+    }
+  return ompd_rc_ok;
+}
+
+static ompd_rc_t
+describe_explicit (const space_t *space, const struct task_record *task,
+                   const struct member_record *member, gompd_task_info_t *info)
+{
+  uint64_t status;
+  TRY (find_status (space, task, &status));
+  *info = describe_task (task, member, statuses[status]);
+  info->function = task->function;
+  info->parent = task->parent;
+  info->site = task->site;
+  if (status != GOMP_TASK_FINISHED)
+    info->taskgroup = task->group;
+  if (status != GOMP_TASK_STARTED)
+    return ompd_rc_ok;
+  info->scheduler = task->scheduler;
+  return skip_own_groups (space, task->address, &info->taskgroup);
+}
+
+ompd_rc_t
+gompd_get_task_info (ompd_address_space_handle_t *space, gompd_id_t task,
+                     gompd_task_info_t *info)
+{
+  CHECK_CALL (space, task && info);
+  struct view view;
+  gompd_task_info_t found;
+  TRY (view_task (space, task, &view));
+  if (is_implicit (&view.task))
+    found = describe_implicit (&view);
+  else
+    TRY (describe_explicit (space, &view.task, &view.member, &found));
+  *info = found;
+  return ompd_rc_ok;
+}
+
+/* A member that tasks belong to, and whether its region goes on.  */
+struct home
+{
+  struct member_record member;
+  bool live;
+};
+
+struct walk
+{
+  space_t *space;
+  gompd_task_visitor_t visit;
+  void *data;
+  struct home homes[1 << HOME_BITS];
+};
+
+static ompd_rc_t
+visit_task (struct walk *walk, const struct task_record *task)
+{
+  EXPECT (task->status <= GOMP_TASK_FINISHED && !is_implicit (task)
+          && task->member);
+  struct home *home = &walk->homes[gomp_hash (task->member, HOME_BITS)];
+  if (home->member.address != task->member)
+    {
+      struct view view;
+      ompd_rc_t rc = view_task (walk->space, task->address, &view);
+      if (rc != ompd_rc_unavailable)
+        TRY (rc);
+      home->member.address = task->member;
+      home->live = rc == ompd_rc_ok;
+      if (home->live)
+        home->member = view.member;
+    }
+  if (!home->live)
+    return ompd_rc_ok;
+  gompd_task_info_t info;
+  TRY (describe_explicit (walk->space, task, &home->member, &info));
+  return walk->visit (&info, walk->data);
+}
+
+static ompd_rc_t
+visit_slab (struct walk *walk, const struct slab_record *slab)
+{
+  SCOPED_CURSOR struct cursor tasks
+      = open_task_array (&walk->space->target, slab->records, slab->used);
+  while (tasks.left)
+    {
+      struct task_record task;
+      TRY (next_task (&tasks, &task));
+      if (task.status != GOMP_TASK_FREE)
+        TRY (visit_task (walk, &task));
+    }
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+gompd_for_each_task (ompd_address_space_handle_t *space,
+                     gompd_task_visitor_t visit, void *data)
+{
+  CHECK_CALL (space, visit);
+  struct roots_record roots;
+  TRY (load_roots (space, &roots));
+
+  struct walk walk = { .space = space, .visit = visit, .data = data };
+  struct trail trail = { 0 };
+  uint64_t room = MAX_TASKS;
+  for (struct slab_record slab = { .next = roots.task_slabs }; slab.next;)
+    {
+      TRY (follow (&trail, slab.next));
+      TRY (read_slab (&space->target, slab.next, &slab));
+      EXPECT (slab.used <= room);
+      room -= slab.used;
+      TRY (visit_slab (&walk, &slab));
+    }
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+gompd_get_taskgroup_info (ompd_address_space_handle_t *space,
+                          gompd_id_t taskgroup, gompd_taskgroup_info_t *info)
+{
+  CHECK_CALL (space, taskgroup && info);
+  struct taskgroup_record group;
+  TRY (read_taskgroup (&space->target, taskgroup, &group));
+  *info = (gompd_taskgroup_info_t){ .id = taskgroup,
+                                    .outer = group.outer,
+                                    .owner = group.owner,
+                                    .cancelled = group.cancelled };
+  return ompd_rc_ok;
+}
