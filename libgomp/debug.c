@@ -21,6 +21,13 @@ EXPORT const char **ompd_dll_locations;
   }
 GOMP_BREAKPOINTS (DEFINE_BREAKPOINT)
 
+#ifndef PIC
+/* A static link takes the descriptor only if something refers to it.  */
+extern const unsigned char GOMP_library_description[];
+static const void *const descriptor __attribute__ ((used))
+= GOMP_library_description;
+#endif
+
 /* Set *RESULT to the file name of the object that holds this code.  Unlike
    dladdr, this does not search a symbol table.  */
 static int

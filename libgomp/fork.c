@@ -6,13 +6,13 @@
 #include "registry.h"
 #include "team.h"
 
-/* Ids up to LAST_INHERITED were given out before the fork.  */
-static uint32_t last_inherited, survivor;
+/* The holder id of the thread that forked.  */
+static uint32_t survivor;
 
 bool
 gomp_lost_in_fork (uint32_t holder)
 {
-  return holder <= last_inherited && holder != survivor;
+  return holder <= gomp_roots.last_inherited && holder != survivor;
 }
 
 static void
@@ -54,7 +54,7 @@ static void
 after_fork_in_child (void)
 {
   struct gomp_thread *self = gomp_known_self ();
-  last_inherited = gomp_last_holder_id ();
+  gomp_roots.last_inherited = gomp_last_holder_id ();
   survivor = self ? self->holder_id : 0;
   gomp_registry_after_fork (self);
 

@@ -375,6 +375,10 @@ struct gomp_roots
 {
   struct gomp_index *by_lwp, *by_pthread;
   struct gomp_slab *task_slabs;
+  /* Changes before an index is replaced, and differs between processes.  */
+  uint64_t stamp;
+  /* In a forked child, the last HOLDER_ID given out before the fork.  */
+  uint32_t last_inherited;
 };
 
 #pragma GCC visibility push(hidden)

@@ -46,6 +46,8 @@ rebuild (struct gomp_index **root, bool keep)
   for (uint32_t i = 0; old && i < 1u << old->bits; i++)
     if (old->slots[i].thread && keep)
       insert (index, old->slots[i].key, old->slots[i].thread);
+  gomp_roots.stamp
+      = (uint64_t)getpid () << 32 | (uint32_t)(gomp_roots.stamp + 1);
   in_program_order ();
   *root = index;
   in_program_order ();
