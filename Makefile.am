@@ -22,3 +22,4 @@ if TOOLS
 include tools/local.mk
 endif
 include testsuite/local.mk
+include bench/local.mk
