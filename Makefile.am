@@ -9,7 +9,7 @@ runtimedir = $(libdir)/gompd
 # Each part adds to these.
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README.md doc examples scripts
+EXTRA_DIST = ChangeLog README.md debian doc examples scripts
 bin_PROGRAMS =
 include_HEADERS =
 lib_LTLIBRARIES =

@@ -47,7 +47,7 @@ per_task (int count)
 #pragma omp parallel
 #pragma omp single
   {
-    omp_event_handle_t gate;
+    omp_event_handle_t gate = 0;
 #pragma omp task detach(gate) depend(out : done) shared(done)
     done = 0;
     for (int i = 0; i < count; i++)

@@ -128,7 +128,8 @@ make_sparse_matrix (int n, int count, double *blocks[count][count])
       for (int j = 0; j < count; j++)
         {
           bool wanted = abs (i - j) <= 1 || (i % 3 == 0 && j % 3 == 0);
-          blocks[i][j] = wanted ? malloc (sizeof (double) * n * n) : NULL;
+          blocks[i][j]
+              = wanted ? calloc ((size_t)n * n, sizeof (double)) : NULL;
           present += wanted;
           for (int at = 0; wanted && at < n * n; at++)
             blocks[i][j][at] = 0.25;
@@ -166,7 +167,7 @@ static bool
 sparse_lu (int n)
 {
   int count = ORDER / n;
-  double *blocks[count][count];
+  double *(*blocks)[count] = calloc (count, sizeof *blocks);
   make_sparse_matrix (n, count, blocks);
 
 #pragma omp parallel
@@ -188,6 +189,7 @@ sparse_lu (int n)
   for (int i = 0; i < count; i++)
     for (int j = 0; j < count; j++)
       free (blocks[i][j]);
+  free (blocks);
   return agree;
 }
 

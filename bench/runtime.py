@@ -54,7 +54,8 @@ def process_time(command: list[str], environment: Environment) -> float:
     return (time.perf_counter_ns() - start) / runs
 
 
-def kernels(program: Path, pattern: str = "", seconds: str = SECONDS_PER_SAMPLE,
+def kernels(program: Path, pattern: str = "",
+            seconds: str = SECONDS_PER_SAMPLE,
             probe: Callable[[list[str], Environment], float] = figure_of,
             ) -> list[Row]:
     names = subprocess.check_output([program], text=True).splitlines()
