@@ -80,7 +80,7 @@ struct inspect_callbacks
 /* Arguments are copied.  An unknown string is null and an unknown line 0.  */
 void inspect_reply_address (struct inspect_target *, uint64_t address);
 void inspect_reply_module (struct inspect_target *, const char *path);
-/* FUNCTION is demangled; the library tidies up names like f._omp_fn.0.  */
+/* The library demangles symbols, and tidies up names like f._omp_fn.0.  */
 void inspect_reply_code (struct inspect_target *, const char *function,
                          const char *file, int line);
 void inspect_reply_data (struct inspect_target *, const char *symbol,
@@ -158,10 +158,20 @@ struct inspect_position
      ompd_bp_parallel_begin, REGION_FUNCTION is that of the new region.  */
   uint64_t task_function, region_function;
   int64_t explicit_task; /* Whether the current task is an explicit one.  */
+  /* The current task and its generating task, or 0.  These ids stay the same
+     as long as the tasks live.  */
+  uint64_t task, parent_task;
+  uint64_t task_site, region_site; /* Return addresses of their creation.  */
 };
 
 int inspect_position (struct inspect_target *, const struct inspect_thread *,
                       struct inspect_position *result);
+
+/* Point *IDS to the unfinished explicit children of TASK, which
+   inspect_position gave.  Return their number, or -1.  This reads all tasks.
+ */
+int inspect_children (struct inspect_target *, uint64_t task,
+                      const uint64_t **ids);
 
 struct inspect_crossing
 {
@@ -174,16 +184,34 @@ struct inspect_crossing
      address: make the caller's pc BRIDGE_PC and its frame pointer BRIDGE_FP,
      and its unwind information yields the three registers above.  */
   uint64_t bridge_pc, bridge_fp;
+  /* The worker has reached the region's closing barrier, so that the region
+     can end under it if other threads run.  */
+  int64_t may_end;
 };
 
-/* Say whether a backtrace that began on THREAD may go on from the frame with
-   PC and SP into another thread, and fill in RESULT if so.  That takes a
-   worker's root frame, which in a nest may be another worker's than THREAD's,
-   and no risk of showing variables of the wrong activation.  Return 1 to
-   cross, and otherwise 0; this never fails.  */
+/* Say whether a backtrace that began on THREAD goes on from the frame with PC
+   and SP into another thread, and fill in RESULT if so.  That takes a worker's
+   root frame, which in a nest may be another worker's than THREAD's.  Return 1
+   to cross, and otherwise 0; this never fails, and is cheap for other pcs.  */
 int inspect_cross (struct inspect_target *,
                    const struct inspect_thread *thread, uint64_t pc,
                    uint64_t sp, struct inspect_crossing *result);
+
+/* A task that can be far from its generator.  The frames below it may hold
+   another activation of the function that contains its directive, so a
+   debugger that finds variables by frame must not borrow those.  */
+struct inspect_stacked_task
+{
+  uint64_t function, region_function; /* As in inspect_position.  */
+  int64_t borrowed;                   /* It is on another thread's stack.  */
+};
+
+/* Point *TASKS to the deferred explicit tasks in THREAD's backtrace across
+   threads, innermost first.  Return their number, or -1.  This calls neither
+   list_threads nor list_frames.  */
+int inspect_stacked_tasks (struct inspect_target *,
+                           const struct inspect_thread *thread,
+                           const struct inspect_stacked_task **tasks);
 
 /* Consecutive frames that show as one line.  */
 struct inspect_fold
@@ -205,7 +233,8 @@ struct inspect_fold
    show as usual.
 
    COMPLETE says that there are no more frames.  Otherwise only the first
-   *SETTLED are decided; to stay lazy, ask again with twice as many.  */
+   *SETTLED are decided; to stay lazy, ask again with twice as many.  This
+   does not call list_frames.  */
 int inspect_fold (struct inspect_target *, const struct inspect_thread *thread,
                   const struct inspect_frame *frames, int count, int complete,
                   const struct inspect_fold **folds, int *settled);

@@ -1,1 +1,35 @@
-# What the front ends share.
+# What the front ends share.  The debuggers load it; the command has it built
+# in, and so can use more of it than inspect.h.
+
+noinst_LTLIBRARIES += tools/inspect/libinspect.la
+tools_inspect_libinspect_la_SOURCES = \
+  tools/inspect/containers.c \
+  tools/inspect/containers.h \
+  tools/inspect/explain.c \
+  tools/inspect/findings.c \
+  tools/inspect/findings.h \
+  tools/inspect/fold.c \
+  tools/inspect/frames.h \
+  tools/inspect/graph.c \
+  tools/inspect/graph.h \
+  tools/inspect/inspect.h \
+  tools/inspect/memory.c \
+  tools/inspect/queries.c \
+  tools/inspect/snapshot.c \
+  tools/inspect/snapshot.h \
+  tools/inspect/symbols.c \
+  tools/inspect/target.c \
+  tools/inspect/target.h \
+  tools/inspect/text.c \
+  tools/inspect/text.h \
+  tools/inspect/trace.c \
+  tools/inspect/view_settings.c \
+  tools/inspect/view_tasks.c \
+  tools/inspect/view_teams.c \
+  tools/inspect/views.c \
+  tools/inspect/views.h \
+  tools/inspect/waits.c \
+  tools/inspect/words.c \
+  tools/inspect/words.h
+tools_inspect_libinspect_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+
