@@ -1,0 +1,48 @@
+/* Ten million tasks from one producer run in bounded memory.  */
+
+#include "support.h"
+
+enum
+{
+  TASKS = 10000000,
+  MOST_KIB = 32 * 1024
+};
+
+#define FLOOD(name, threads, count, ...)                                      \
+  static void name (void)                                                     \
+  {                                                                           \
+    int done = 0;                                                             \
+    char *cells __attribute__ ((unused)) = malloc (TASKS);                    \
+    long before = process_status ("VmHWM:");                                  \
+    PRAGMA (omp parallel num_threads (threads))                               \
+    PRAGMA (omp single)                                                       \
+    for (int i = 0; i < count; i++)                                           \
+      {                                                                       \
+        PRAGMA (omp task __VA_ARGS__)                                         \
+        bump (&done);                                                         \
+      }                                                                       \
+    CHECK (done == count && process_status ("VmHWM:") < before + MOST_KIB);   \
+    free (cells);                                                             \
+  }
+
+/* clang-format off */
+FLOOD (independent, 2, TASKS, untied)
+FLOOD (chain, 2, TASKS, depend (inout : cells[0]))
+/* A tenth as many would still pass the limit, were they all kept.  */
+FLOOD (alone, 1, TASKS / 10, depend (inout : cells[0]))
+FLOOD (addresses, 2, TASKS / 10, depend (out : cells[i]))
+FLOOD (readers, 2, TASKS / 10, depend (in : cells[0]))
+FLOOD (mutexes, 2, TASKS / 10, depend (mutexinoutset : cells[0]))
+FLOOD (priorities, 2, TASKS / 10, priority (i % 5))
+
+static const struct scenario scenarios[]
+    /* clang-format on */
+    = { { "independent", independent },
+        { "chain", chain },
+        { "alone", alone },
+        { "addresses", addresses },
+        { "readers", readers },
+        { "mutexes", mutexes },
+        { "priorities", priorities } };
+
+RUN_SCENARIO (scenarios)

@@ -1,0 +1,105 @@
+/* Ordered regions and doacross loops.  */
+
+#include <limits.h>
+
+#include "support.h"
+
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wdeprecated-openmp"
+
+enum
+{
+  COUNT = 100,
+  SIDE = 12
+};
+
+/* Each cell is the sum of those above and to the left of it.  */
+static long paths[SIDE + 1][SIDE + 1];
+
+/* Every third iteration skips its ordered region.  */
+#define ORDERED(type, first, ...)                                             \
+  {                                                                           \
+    type start = first;                                                       \
+    int next = 1;                                                             \
+    PRAGMA (omp parallel for ordered __VA_ARGS__)                             \
+    for (type i = start; i < start + COUNT; i++)                              \
+      if ((i - start) % 3)                                                    \
+        {                                                                     \
+          PRAGMA (omp ordered)                                                \
+          {                                                                   \
+            CHECK ((int)(i - start) == next);                                 \
+            next += next % 3;                                                 \
+          }                                                                   \
+        }                                                                     \
+    CHECK (next == COUNT);                                                    \
+  }
+
+#define DOACROSS(type, first, ...)                                            \
+  {                                                                           \
+    type start = first;                                                       \
+    memset (paths, 0, sizeof paths);                                          \
+    paths[0][1] = 1;                                                          \
+    PRAGMA (omp parallel for ordered (2) __VA_ARGS__)                         \
+    for (type i = start; i < start + SIDE; i++)                               \
+      for (type j = 1; j <= SIDE; j++)                                        \
+        {                                                                     \
+          PRAGMA (omp ordered depend (sink                                    \
+                                      : i - 1, j) depend (sink                \
+                                                          : i, j - 1))        \
+          int row = i - start + 1;                                            \
+          paths[row][j] = paths[row - 1][j] + paths[row][j - 1];              \
+          PRAGMA (omp ordered depend (source))                                \
+        }                                                                     \
+    CHECK (paths[SIDE][SIDE] == 705432);                                      \
+  }
+
+#define BOTH_TYPES(test, ...)                                                 \
+  test (long, -4, __VA_ARGS__);                                               \
+  test (unsigned long long, huge, __VA_ARGS__)
+
+#define ALL_SCHEDULES(test)                                                   \
+  BOTH_TYPES (test, schedule (static));                                       \
+  BOTH_TYPES (test, schedule (static, 2));                                    \
+  BOTH_TYPES (test, schedule (dynamic));                                      \
+  BOTH_TYPES (test, schedule (guided, 2));                                    \
+  BOTH_TYPES (test, schedule (runtime))
+
+/* With a task reduction, the compiler uses other entry points.  */
+#define REDUCING(type, first, ...)                                            \
+  {                                                                           \
+    type start = first;                                                       \
+    int sum = 0, next = 0;                                                    \
+    PRAGMA (omp parallel)                                                     \
+    {                                                                         \
+      PRAGMA (omp for ordered reduction (task, + : sum) __VA_ARGS__)          \
+      for (type i = start; i < start + COUNT; i++)                            \
+        {                                                                     \
+          PRAGMA (omp ordered)                                                \
+          sum += next++ == (int)(i - start);                                  \
+        }                                                                     \
+      PRAGMA (omp for ordered (1) reduction (task, + : sum) __VA_ARGS__)      \
+      for (type i = start; i < start + COUNT; i++)                            \
+        {                                                                     \
+          PRAGMA (omp ordered depend (sink : i - 1))                          \
+          sum += next++ == (int)(i - start) + COUNT;                          \
+          PRAGMA (omp ordered depend (source))                                \
+        }                                                                     \
+    }                                                                         \
+    CHECK (sum == 2 * COUNT);                                                 \
+  }
+
+int
+main (void)
+{
+  volatile unsigned long long huge = LLONG_MAX - 5ULL;
+  omp_set_schedule (omp_sched_dynamic, 5);
+  for (int size = 1; size <= 16; size *= 2)
+    {
+      omp_set_num_threads (size);
+      ALL_SCHEDULES (ORDERED);
+      ALL_SCHEDULES (DOACROSS);
+      BOTH_TYPES (REDUCING, schedule (dynamic));
+      DOACROSS (int, 0, collapse (2) schedule (static, 5));
+    }
+  return 0;
+}
