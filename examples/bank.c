@@ -49,10 +49,9 @@ settle (void)
 #pragma omp parallel num_threads(16)
   {
     int teller = omp_get_thread_num ();
-    if (teller == 0)
-      transfer (&accounts[0], &accounts[1], 10);
-    if (teller == 3)
-      transfer (&accounts[1], &accounts[0], 25);
+    int from = teller == 0 ? 0 : 1;
+    if (teller == 0 || teller == 3)
+      transfer (&accounts[from], &accounts[1 - from], 10);
   }
 }
 

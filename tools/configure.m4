@@ -1,5 +1,5 @@
 dnl Libraries that the tools need.
-PKG_CHECK_MODULES([ELFUTILS], [libdw >= 0.178 libelf])
+PKG_CHECK_MODULES([ELFUTILS], [libdw >= 0.188 libelf])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 AC_CHECK_LIB([stdc++], [__cxa_demangle], [:],
   [AC_MSG_ERROR([the tools need libstdc++, for its demangler])])

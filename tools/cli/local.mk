@@ -3,9 +3,28 @@
 bin_PROGRAMS += tools/cli/gompd
 tools_cli_gompd_SOURCES = \
   tools/cli/commands.h \
+  tools/cli/core.c \
+  tools/cli/debuginfo.c \
+  tools/cli/dot.c \
+  tools/cli/job.c \
+  tools/cli/json.c \
   tools/cli/launch.c \
-  tools/cli/main.c
-tools_cli_gompd_CPPFLAGS = $(AM_CPPFLAGS) $(ELFUTILS_CFLAGS) \
+  tools/cli/live.c \
+  tools/cli/main.c \
+  tools/cli/merge.c \
+  tools/cli/modules.c \
+  tools/cli/process.c \
+  tools/cli/process.h \
+  tools/cli/report.c \
+  tools/cli/report.h \
+  tools/cli/stack.c \
+  tools/cli/unwind.c
+tools_cli_gompd_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tools/inspect \
+  $(ELFUTILS_CFLAGS) $(JANSSON_CFLAGS) \
   -DRUNTIME_FROM_BIN=\"`$(RELATIVE_TO_BINDIR) $(runtimedir)`\" \
   -DDATA_FROM_BIN=\"`$(RELATIVE_TO_BINDIR) $(pkgdatadir)`\"
-tools_cli_gompd_LDADD = $(ELFUTILS_LIBS)
+tools_cli_gompd_LDADD = tools/inspect/libinspect.la -lstdc++ \
+  $(ELFUTILS_LIBS) $(JANSSON_LIBS)
+tools_cli_gompd_LDFLAGS = -pthread $(LINK_LIBGOMPD) \
+  -Wl,-rpath,'$$ORIGIN'/`$(RELATIVE_TO_BINDIR) $(libdir)`
+EXTRA_tools_cli_gompd_DEPENDENCIES = ompd/libgompd.la

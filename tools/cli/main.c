@@ -20,6 +20,8 @@ static const struct command
   { "run", "gompd run", run_command },
   { "gdb", "gompd gdb", gdb_command },
   { "lldb", "gompd lldb", lldb_command },
+  { "stack", "gompd stack", stack_command },
+  { "merge", "gompd merge", merge_command },
 };
 
 static error_t

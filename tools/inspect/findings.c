@@ -73,6 +73,7 @@ add_root (struct inspect_target *target, struct finding *finding,
           struct thread *thread)
 {
   thread->finding = finding;
+  thread->is_root = true;
   PUSH (&target->state.arena, finding->threads, thread);
 }
 

@@ -33,3 +33,13 @@ tools_inspect_libinspect_la_SOURCES = \
   tools/inspect/words.h
 tools_inspect_libinspect_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 
+# Through its .la file, libgompd would be found by an absolute path, and the
+# tree could not be moved.
+LINK_LIBGOMPD = -Wl,--no-as-needed,ompd/.libs/libgompd.so
+
+runtime_LTLIBRARIES += libgompd-inspect.la
+libgompd_inspect_la_SOURCES =
+libgompd_inspect_la_LIBADD = tools/inspect/libinspect.la -lstdc++
+libgompd_inspect_la_LDFLAGS = -module -shared -avoid-version $(LINK_LIBGOMPD) \
+  -Wl,-rpath,'$$ORIGIN/..'
+EXTRA_libgompd_inspect_la_DEPENDENCIES = ompd/libgompd.la

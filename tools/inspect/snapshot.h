@@ -32,6 +32,7 @@ struct thread
   bool blocked;              /* Held up, with no task that it could run.  */
   struct blockers *blockers; /* What it waits for, if it is held up.  */
   struct finding *finding;   /* The one that accounts for it, if any.  */
+  bool is_root;              /* Of that finding, rather than a waiter.  */
 };
 
 /* A thread as one runtime sees it.  */

@@ -144,6 +144,25 @@ own_trace (struct inspect_target *target, struct thread *thread)
   return trace;
 }
 
+/* GCC often gives the call that starts a construct an earlier line.  */
+static void
+correct_call_lines (struct trace *trace)
+{
+  for (size_t i = 1; i < trace->count; i++)
+    {
+      struct line *call = &trace->items[i];
+      const struct line *directive = call - 1;
+      const struct task *task = directive->task;
+      if (task && task->info.function && call->pc == task->info.site
+          && (task->info.flags & (gompd_task_implicit | gompd_task_undeferred))
+          && call->place.file == directive->place.file
+          && call->place.function
+                 == construct_at (task->runtime, task->info.function, call->pc)
+                        ->function)
+        call->place.line = directive->place.line;
+    }
+}
+
 /* Where the unwinder has failed, the runtime still knows TASK's last call.  */
 static void
 add_known_call (struct trace *trace, struct arena *arena,
@@ -207,5 +226,6 @@ trace_across_threads (struct inspect_target *target, struct thread *thread,
         }
       task = add_piece (target, &trace, arena, thread, task, false);
     }
+  correct_call_lines (&trace);
   return trace;
 }
