@@ -224,9 +224,11 @@ gomp_display_new_affinity (struct gomp_thread *self)
   uint64_t digest = 0;
   for (size_t i = 0; i < COUNT_OF (facts); i++)
     digest = (digest + (unsigned)facts[i]) * 0x9e3779b97f4a7c15u;
-  if (self->displayed_affinity != digest)
+  /* A thread's part in nested regions must not make the outer one look new. */
+  uint32_t *shown = &self->displayed_affinity[omp_get_active_level () > 1];
+  if (*shown != digest >> 32)
     gomp_display_affinity (NULL, 0);
-  self->displayed_affinity = digest;
+  *shown = digest >> 32;
 }
 
 /* Move what fits of TEXT to BUFFER, and return its whole length.  */

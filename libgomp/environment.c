@@ -1,5 +1,6 @@
 /* Reading the settings from the environment, and displaying them.  */
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +58,7 @@ record_control_vars (void)
 void
 gomp_read_environment (void)
 {
+  int saved_errno = errno;
   gomp_set_defaults ();
   for (const struct gomp_variable *each = gomp_variables; each->name; each++)
     read_variable (each);
@@ -64,6 +66,7 @@ gomp_read_environment (void)
   record_control_vars ();
   if (gomp_settings.display_env)
     omp_display_env (gomp_settings.display_env > 1);
+  errno = saved_errno;
 }
 
 void

@@ -87,7 +87,7 @@ gomp_place_member (struct gomp_thread *self, struct gomp_member *member)
       if (member->num != 0)
         bind_thread (self, place);
     }
-  if (gomp_settings.display_affinity)
+  if (gomp_settings.display_affinity && member->team->size > 1)
     gomp_display_new_affinity (self);
 }
 

@@ -350,7 +350,7 @@ struct gomp_thread
   /* Of an initial thread.  */
   struct gomp_team *outer_team, *nested_teams;
 
-  uint64_t displayed_affinity; /* See gomp_place_member.  */
+  uint32_t displayed_affinity[2]; /* See gomp_display_new_affinity.  */
   struct gomp_thread *next_spare;
 } OWN_LINE;
 

@@ -156,11 +156,17 @@ GOMP_target_ext (int device, void (*fn) (void *), size_t count,
       return;
     }
   /* Firstprivate values are those from before the wait.  */
-  struct region *region = gomp_allocate_aligned (spec.size, spec.alignment);
+  _Alignas(max_align_t) char small[256];
+  bool fits
+      = spec.size <= sizeof small && spec.alignment <= _Alignof(max_align_t);
+  struct region *region
+      = fits ? (void *)small
+             : gomp_allocate_aligned (spec.size, spec.alignment);
   build_region (region, &construct);
   gomp_pass_dependences (self, depend, false);
   gomp_run_target_region (self, fn, region->addresses, region->thread_limit);
-  free (region);
+  if (!fits)
+    free (region);
 }
 
 static void

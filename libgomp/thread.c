@@ -41,7 +41,7 @@ gomp_new_thread (void)
   thread->habit = (struct gomp_spin_habit){ 0 };
   thread->root_pc = thread->root_sp = NULL;
   thread->stack_size = 0;
-  thread->displayed_affinity = 0;
+  thread->displayed_affinity[0] = thread->displayed_affinity[1] = 0;
   return thread;
 }
 

@@ -82,6 +82,7 @@ static void *
 load_copy (const char *path)
 {
   char name[40];
+  CHECK (path);
   int original = open (path, O_RDONLY), copy = memfd_create ("copy", 0);
   CHECK (sendfile (copy, original, NULL, 1 << 30) > 0);
   close (original);

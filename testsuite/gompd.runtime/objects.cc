@@ -8,6 +8,7 @@
 
 static int made, destroyed;
 
+// NOLINTBEGIN(misc-non-private-member-variables-in-classes)
 struct tracked
 {
   const tracked *self = this; // Shows a copy that was moved bytewise.
@@ -21,6 +22,7 @@ struct tracked
     bump (&destroyed);
   }
 };
+// NOLINTEND(misc-non-private-member-variables-in-classes)
 
 #pragma omp declare reduction(+ : tracked : omp_out.value += omp_in.value)
 

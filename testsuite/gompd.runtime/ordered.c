@@ -4,9 +4,6 @@
 
 #include "support.h"
 
-#pragma GCC diagnostic ignored "-Wpragmas"
-#pragma GCC diagnostic ignored "-Wdeprecated-openmp"
-
 enum
 {
   COUNT = 100,

@@ -1,5 +1,6 @@
 /* Print the settings as a program sees them, one a line.  */
 
+#include <errno.h>
 #include <pthread.h>
 
 #include "support.h"
@@ -30,6 +31,7 @@ main (void)
 {
   omp_sched_t kind;
   int chunk;
+  CHECK (errno == 0);
   omp_get_schedule (&kind, &chunk);
   printf ("schedule=%x,%d\n", kind, chunk);
   print_levels (0);

@@ -43,6 +43,9 @@ test_copies (void)
 #pragma omp target firstprivate(odd) map(turn) depend(in : turn) device(3)
   CHECK (odd[0]++ == 'a' && turn == 20);
   CHECK (odd[0] == 'a');
+#pragma omp target firstprivate(aligned)
+  CHECK (aligned[0]++ == 1);
+  CHECK (aligned[0] == 1);
 }
 
 /* Constructs that move no data still order the tasks around them.  */

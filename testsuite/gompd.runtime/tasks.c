@@ -135,7 +135,7 @@ test_detach (void)
 #pragma omp parallel
 #pragma omp single
   {
-    omp_event_handle_t event;
+    omp_event_handle_t event = 0;
     pthread_t outsider;
 #pragma omp task detach(event)
     fulfill ((void *)event);
