@@ -299,7 +299,8 @@ find_blockers (struct builder *builder, node_t start)
       if (node->kind == NODE_TASK)
         {
           struct task *task = node->object;
-          blockers->tasks++;
+          /* Not the stand-in for a "taskwait depend".  */
+blockers->tasks += task->info.function != 0;
           if (task->info.status == gompd_task_detached)
             PUSH (arena, blockers->events, task);
         }

@@ -1,0 +1,394 @@
+/* Programs that never end, one for each kind of finding.  The argument names
+   the one to run.  */
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static omp_lock_t first, second;
+static omp_nest_lock_t nest;
+static int cell, steps;
+
+static __attribute__ ((noinline)) void
+stay_busy (void)
+{
+  for (;;)
+    pause ();
+}
+
+/* Take a step, and wait until COUNT have been taken.  */
+static void
+meet (int count)
+{
+  __atomic_add_fetch (&steps, 1, __ATOMIC_SEQ_CST);
+  while (__atomic_load_n (&steps, __ATOMIC_SEQ_CST) < count)
+    sched_yield ();
+}
+
+static void *
+keep_pool (void *unused)
+{
+#pragma omp parallel num_threads(3)
+  sched_yield ();
+  stay_busy ();
+  return unused;
+}
+
+/* The holder waits at the closing barrier, beside an unrelated pool.  */
+static void
+leaked_lock (void)
+{
+  pthread_t side;
+  pthread_create (&side, NULL, keep_pool, NULL);
+#pragma omp parallel num_threads(3)
+  {
+    if (omp_get_thread_num () == 1)
+      omp_set_lock (&first);
+#pragma omp barrier
+    if (omp_get_thread_num () == 2)
+      omp_set_lock (&first);
+  }
+}
+
+static void
+own_lock (void)
+{
+  omp_set_lock (&first);
+  omp_set_lock (&first);
+}
+
+static void
+enter_unnamed (void)
+{
+#pragma omp critical
+  cell++;
+}
+
+static void
+criticals (void)
+{
+#pragma omp parallel num_threads(3)
+  if (omp_get_thread_num () == 0)
+    {
+#pragma omp critical
+      {
+        meet (3);
+        omp_set_nest_lock (&nest);
+      }
+    }
+  else if (omp_get_thread_num () == 1)
+    {
+      omp_set_nest_lock (&nest);
+      meet (3);
+#pragma omp critical(journal)
+      cell++;
+    }
+  else
+    {
+#pragma omp critical(journal)
+      {
+        meet (3);
+        enter_unnamed ();
+      }
+    }
+}
+
+static void *
+take_and_end (void *unused)
+{
+  omp_set_lock (&first);
+  return unused;
+}
+
+static void
+ended_holder (void)
+{
+  pthread_t thread;
+  pthread_create (&thread, NULL, take_and_end, NULL);
+  pthread_join (thread, NULL);
+#pragma omp parallel num_threads(2)
+  omp_set_lock (&first);
+}
+
+static void
+idle_holder (void)
+{
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num () == 1)
+    omp_set_lock (&first);
+  omp_set_lock (&first);
+}
+
+static void
+orphaned_barrier (void)
+{
+#pragma omp barrier
+}
+
+static void
+skipped_barrier (void)
+{
+#pragma omp parallel num_threads(4)
+  if (omp_get_thread_num () != 2)
+    orphaned_barrier ();
+}
+
+static void
+two_barriers (void)
+{
+#pragma omp parallel num_threads(3)
+  if (omp_get_thread_num () == 0)
+    orphaned_barrier ();
+  else if (omp_get_thread_num () == 1)
+    {
+#pragma omp barrier
+    }
+  else
+    stay_busy ();
+}
+
+/* Only cancellation could end this, and only thread 2 could ask for it.  */
+static void
+cancellable (void)
+{
+#pragma omp parallel num_threads(3)
+  {
+    if (omp_get_thread_num () == 0)
+      omp_set_lock (&first);
+    meet (3);
+    if (omp_get_thread_num () == 1)
+      omp_set_lock (&first);
+    if (omp_get_thread_num () == 2)
+      stay_busy ();
+#pragma omp cancel parallel if (cell)
+#pragma omp barrier
+  }
+}
+
+static void
+busy_holder (void)
+{
+#pragma omp parallel num_threads(4)
+  {
+    if (omp_get_thread_num () == 2)
+      omp_set_lock (&first);
+#pragma omp barrier
+    if (omp_get_thread_num () == 2)
+      stay_busy ();
+    if (omp_get_thread_num () == 1)
+      omp_set_lock (&first);
+  }
+}
+
+static void
+nothing (void)
+{
+#pragma omp parallel num_threads(2)
+  stay_busy ();
+}
+
+static void
+ordered_turn (void)
+{
+#pragma omp parallel for ordered schedule(static, 1) num_threads(2)
+  for (int i = 0; i < 2; i++)
+    {
+      if (i == 1)
+        omp_set_lock (&first);
+      meet (2);
+      if (i == 0)
+        omp_set_lock (&first);
+#pragma omp ordered
+      cell++;
+    }
+}
+
+static void
+doacross (void)
+{
+#pragma omp parallel for ordered(1) schedule(static, 1) num_threads(2)
+  for (int i = 0; i < 2; i++)
+    {
+      if (i == 1)
+        omp_set_lock (&first);
+      meet (2);
+      if (i == 0)
+        omp_set_lock (&first);
+#pragma omp ordered depend(sink : i - 1)
+#pragma omp ordered depend(source)
+    }
+}
+
+/* The other thread runs a task that wants our lock.  */
+static void
+task_wants_lock (void)
+{
+#pragma omp task depend(out : cell)
+  {
+    meet (2);
+    omp_set_lock (&first);
+  }
+  meet (2);
+}
+
+static void
+taskwait (void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp masked
+  {
+    omp_set_lock (&first);
+    task_wants_lock ();
+#pragma omp taskwait
+  }
+}
+
+static void
+taskgroup (void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp masked
+#pragma omp taskgroup
+  {
+    omp_set_lock (&first);
+    task_wants_lock ();
+  }
+}
+
+static void
+dependence (void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp masked
+  {
+    omp_set_lock (&first);
+    task_wants_lock ();
+#pragma omp taskwait depend(in : cell)
+  }
+}
+
+/* A task is run on top of the one that holds its lock.  */
+static void
+stacked_task (void)
+{
+#pragma omp parallel num_threads(1)
+  {
+    omp_set_lock (&first);
+#pragma omp task
+    omp_set_lock (&first);
+#pragma omp taskwait
+  }
+}
+
+static void
+event (void)
+{
+  const char *count = getenv ("DEPENDANTS");
+  long dependants = count ? strtol (count, NULL, 10) : 3;
+  omp_event_handle_t handle;
+#pragma omp parallel num_threads(3)
+#pragma omp masked
+  {
+#pragma omp task detach(handle) depend(out : cell)
+    cell++;
+    for (long i = 0; i < dependants; i++)
+      {
+#pragma omp task depend(in : cell)
+        steps++;
+      }
+#pragma omp taskwait
+  }
+}
+
+static void
+nested (void)
+{
+  omp_set_max_active_levels (2);
+#pragma omp parallel num_threads(2)
+  {
+    int outer = omp_get_thread_num ();
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num () == 1)
+      {
+        omp_set_lock (outer ? &first : &second);
+        meet (2);
+        omp_set_lock (outer ? &second : &first);
+      }
+  }
+}
+
+static void *
+lock_both (void *reversed)
+{
+  omp_set_lock (reversed ? &second : &first);
+  meet (2);
+  omp_set_lock (reversed ? &first : &second);
+  return NULL;
+}
+
+static void
+pthreads (void)
+{
+  pthread_t thread;
+  pthread_create (&thread, NULL, lock_both, NULL);
+  pthread_create (&thread, NULL, lock_both, &cell);
+  pthread_exit (NULL);
+}
+
+static void
+two_cycles (void)
+{
+  static omp_lock_t locks[4];
+  for (int i = 0; i < 4; i++)
+    omp_init_lock (&locks[i]);
+#pragma omp parallel num_threads(4)
+  {
+    omp_set_lock (&locks[omp_get_thread_num ()]);
+    meet (4);
+    omp_set_lock (&locks[omp_get_thread_num () ^ 1]);
+  }
+}
+
+static void
+dynamic_loop (void)
+{
+#pragma omp parallel for schedule(monotonic : dynamic, 4) num_threads(2)
+  for (int i = 0; i < 100; i++)
+    if (i >= 20)
+      stay_busy ();
+}
+
+int
+main (int argc, char **argv)
+{
+  omp_init_lock (&first);
+  omp_init_lock (&second);
+  omp_init_nest_lock (&nest);
+#define CASE(name)                                                            \
+  if (argc > 1 && strcmp (argv[1], #name) == 0)                               \
+  name ()
+  CASE (leaked_lock);
+  CASE (own_lock);
+  CASE (criticals);
+  CASE (ended_holder);
+  CASE (idle_holder);
+  CASE (skipped_barrier);
+  CASE (two_barriers);
+  CASE (cancellable);
+  CASE (busy_holder);
+  CASE (nothing);
+  CASE (ordered_turn);
+  CASE (doacross);
+  CASE (taskwait);
+  CASE (taskgroup);
+  CASE (dependence);
+  CASE (stacked_task);
+  CASE (event);
+  CASE (nested);
+  CASE (pthreads);
+  CASE (two_cycles);
+  CASE (dynamic_loop);
+  return EXIT_FAILURE;
+}

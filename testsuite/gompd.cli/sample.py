@@ -1,0 +1,21 @@
+"""sample.py GOMPD PID COUNT: look at a healthy process COUNT times."""
+
+import collections
+import json
+import subprocess
+import sys
+
+gompd, pid, count = sys.argv[1:]
+states = collections.Counter()
+for _ in range(int(count)):
+    result = subprocess.run([gompd, "stack", "--json", pid],
+                            capture_output=True, text=True)
+    assert result.returncode == 0 and not result.stderr, result
+    (process,) = json.loads(result.stdout)["processes"]
+    assert not process["warnings"], process
+    assert all(f["kind"] == "waiting" for f in process["findings"]), process
+    tids = {thread["tid"] for thread in process["threads"]}
+    for thread in process["threads"]:
+        states[thread["state"]] += 1
+        assert set(thread["waits_for"]) <= tids - {thread["tid"]}, process
+print(f"{len(states)} states seen:", dict(states))
