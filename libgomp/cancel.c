@@ -34,7 +34,7 @@ gomp_recover_team (struct gomp_team *team)
 {
   store_relaxed (&team->cancelled, false);
   gomp_reset_barrier (team);
-  gomp_skip_workshares (team->members[0]);
+  gomp_skip_workshares (team);
 }
 
 /* A static loop has no workshare, but one that can be cancelled ends with a

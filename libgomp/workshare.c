@@ -91,10 +91,12 @@ gomp_supply_workshares (struct gomp_team *team, uint32_t serial)
 }
 
 void
-gomp_skip_workshares (struct gomp_member *member)
+gomp_skip_workshares (struct gomp_team *team)
 {
-  member->workshare = member->team->newest_workshare;
-  member->workshare_serial = member->team->newest_serial;
+  team->members[0]->workshare = team->newest_workshare;
+  /* A worker that is late to begin would seem to hold the whole ring.  */
+  for (uint32_t i = 0; i < team->size; i++)
+    store_relaxed (&team->members[i]->workshare_serial, team->newest_serial);
 }
 
 struct gomp_lane *

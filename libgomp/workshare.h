@@ -16,8 +16,8 @@ void gomp_init_workshares (struct gomp_team *team);
 /* Make the workshare numbered SERIAL ready, and some more.  */
 void gomp_supply_workshares (struct gomp_team *team, uint32_t serial);
 
-/* Between regions: move MEMBER past all workshares that anyone has used.  */
-void gomp_skip_workshares (struct gomp_member *member);
+/* Between regions: move TEAM past all workshares that anyone has used.  */
+void gomp_skip_workshares (struct gomp_team *team);
 
 /* The lanes of MEMBER's workshare.  */
 struct gomp_lane *gomp_lanes (struct gomp_member *member);

@@ -1,4 +1,5 @@
-/* Ten million tasks from one producer run in bounded memory.  */
+/* Ten million tasks from one producer run in bounded memory, as do other
+   things done often.  */
 
 #include "support.h"
 
@@ -35,14 +36,36 @@ FLOOD (readers, 2, TASKS / 10, depend (in : cells[0]))
 FLOOD (mutexes, 2, TASKS / 10, depend (mutexinoutset : cells[0]))
 FLOOD (priorities, 2, TASKS / 10, priority (i % 5))
 
+/* What a cancelled region leaves unused is used by the next.  */
+static void
+cancelled_regions (void)
+/* clang-format on */
+{
+  long before = process_status ("VmHWM:");
+  for (int round = 0; round < 5000; round++)
+#pragma omp parallel num_threads(3)
+    {
+      /* In the other rounds, workers are late for the loop.  */
+      if (round % 2)
+        {
+#pragma omp barrier
+        }
+#pragma omp for schedule(dynamic)
+      for (int i = 0; i < 9; i++)
+        continue;
+#pragma omp cancel parallel
+    }
+  CHECK (process_status ("VmHWM:") < before + 1024);
+}
+
 static const struct scenario scenarios[]
-    /* clang-format on */
     = { { "independent", independent },
         { "chain", chain },
         { "alone", alone },
         { "addresses", addresses },
         { "readers", readers },
         { "mutexes", mutexes },
-        { "priorities", priorities } };
+        { "priorities", priorities },
+        { "cancelled-regions", cancelled_regions } };
 
 RUN_SCENARIO (scenarios)
