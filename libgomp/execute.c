@@ -3,6 +3,7 @@
 #include "debug.h"
 #include "execute.h"
 #include "inbox.h"
+#include "task.h"
 
 NOINLINE void
 gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data)
@@ -189,17 +190,6 @@ release_extra (struct gomp_thread *self, struct gomp_task *task)
     }
 }
 
-/* A task that stands for a taskwait has no body.  One whose data has
-   destructors, or that may have to fulfil its own event, always runs.  */
-INLINE bool
-is_discarded (const struct gomp_task *task)
-{
-  return !task->fn
-         || (unlikely (gomp_settings.cancellation)
-             && !(task->flags & (GOMP_TASK_CONSTRUCTED | GOMP_TASK_HAS_EVENT))
-             && gomp_tasks_cancelled (task));
-}
-
 void
 gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
 {
@@ -208,7 +198,9 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
     creator = task->parent->member;
   else
     {
-      if (likely (!is_discarded (task)))
+      if (unlikely (task->extra) && task->extra->has_series)
+        gomp_run_series (self, task);
+      else if (likely (!gomp_is_discarded (task)))
         gomp_execute (self, task, task->data);
       gomp_free_task_data (self, task);
       if (unlikely (task->flags & GOMP_TASK_HAS_EVENT)

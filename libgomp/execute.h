@@ -58,6 +58,17 @@ gomp_count_task (struct gomp_task *task, gomp_tally units)
     }
 }
 
+/* A task that stands for a taskwait has no body.  One whose data has
+   destructors, or that may have to fulfil its own event, always runs.  */
+INLINE bool
+gomp_is_discarded (const struct gomp_task *task)
+{
+  return !task->fn
+         || (unlikely (gomp_settings.cancellation)
+             && !(task->flags & (GOMP_TASK_CONSTRUCTED | GOMP_TASK_HAS_EVENT))
+             && gomp_tasks_cancelled (task));
+}
+
 /* Set the current task of SELF aside while the body of TASK runs on DATA.  */
 INLINE void
 gomp_execute (struct gomp_thread *self, struct gomp_task *task, void *data)

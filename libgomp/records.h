@@ -95,7 +95,7 @@ struct gomp_depend_queue
   struct gomp_task *exclusive, *contenders;
 };
 
-/* What only tasks with dependences, an event or a priority need.  */
+/* What only tasks with dependences, an event, a priority or a series need.  */
 struct gomp_task_extra
 {
   struct gomp_task *task;
@@ -105,6 +105,7 @@ struct gomp_task_extra
   uint32_t event_holds; /* Which gomp_event_hold bits remain.  */
   uint32_t size;        /* Of this block.  */
   bool has_mutex;
+  bool has_series; /* In place of LINKS; see taskloop.c.  */
   struct gomp_depend_link links[];
 };
 

@@ -107,8 +107,8 @@ capture_data (struct gomp_thread *self, struct gomp_task *task,
           task->flags |= GOMP_TASK_CONSTRUCTED;
         }
     }
-  if (spec->bounds)
-    copy_data (data, spec->bounds, spec->bounds_size);
+  if (spec->series)
+    gomp_store_bounds (spec->series, data);
   return task->data = data;
 }
 
@@ -118,7 +118,7 @@ run_at_once (struct gomp_thread *self, const struct gomp_task_spec *spec)
 {
   struct gomp_task *task
       = new_task (self, spec->fn, spec->flags | GOMP_TASK_UNDEFERRED);
-  if (likely (!spec->copy && !spec->bounds))
+  if (likely (!spec->copy && !spec->series))
     gomp_execute (self, task, spec->data);
   else
     {
@@ -144,16 +144,29 @@ defer (struct gomp_thread *self, const struct gomp_task_spec *spec)
   gomp_offer_task (member->team);
 }
 
+INLINE bool
+is_several (const struct gomp_task_spec *spec)
+{
+  return spec->series && spec->series->last - spec->series->first > 1;
+}
+
 static void
 add_extra (struct gomp_thread *self, struct gomp_task *task,
            const struct gomp_task_spec *spec)
 {
   size_t links = spec->depend ? gomp_count_links (spec->depend) : 0;
   size_t size = sizeof *task->extra + links * sizeof task->extra->links[0];
+  if (is_several (spec))
+    size += sizeof *spec->series;
   struct gomp_task_extra *extra = gomp_block_take (self, size);
   *extra = (struct gomp_task_extra){ .task = task,
                                      .priority = spec->priority,
                                      .size = size };
+  if (is_several (spec))
+    {
+      extra->has_series = true;
+      *(struct gomp_series *)extra->links = *spec->series;
+    }
   task->extra = extra;
   if (spec->event)
     {
@@ -174,11 +187,11 @@ is_unblocked (void *task)
          != GOMP_TASK_BLOCKED;
 }
 
-/* A task with dependences, an event or a priority.  If UNDEFERRED, its parent
-   also waits for the event; otherwise AT_ONCE, only for the body.  */
+/* A task that needs an extra block.  Of one that runs AT_ONCE, the parent
+   waits for the event too only if it is undeferred.  */
 static NOINLINE void
 create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
-                bool at_once, bool undeferred)
+                bool at_once)
 {
   struct gomp_task *parent = self->task;
   struct gomp_task *task = new_task (
@@ -202,7 +215,7 @@ create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
           gomp_work_until (self, is_unblocked, task, false);
           gomp_end_wait (parent);
         }
-      if (!undeferred)
+      if (!gomp_is_undeferred (parent, spec->flags))
         task->flags &= ~GOMP_TASK_UNDEFERRED;
       gomp_run_task (self, task);
       return;
@@ -224,24 +237,22 @@ create (struct gomp_thread *self, const struct gomp_task_spec *spec)
       && gomp_tasks_cancelled (parent))
     return;
 
-  /* At level 0 no barrier is sure to come and run what is queued.  */
-  bool undeferred
-      = spec->flags & GOMP_TASK_UNDEFERRED || parent->flags & GOMP_TASK_FINAL;
-  bool at_once = undeferred || !parent->member->team->level;
+  bool at_once = gomp_runs_at_once (parent, spec->flags);
 
-  if (likely (!spec->event && !(spec->depend && gomp_has_dependents (parent)))
+  bool special = spec->event || is_several (spec);
+  if (likely (!special && !(spec->depend && gomp_has_dependents (parent)))
       && (at_once || has_queued_enough (parent, spec->priority)))
     {
       if (likely (spec->fn))
         run_at_once (self, spec);
     }
-  else if (likely (!spec->depend && !spec->event && !spec->priority))
+  else if (likely (!special && !spec->depend && !spec->priority))
     defer (self, spec);
   else
     {
       /* A copy, so that the common cases can keep SPEC in registers.  */
-      struct gomp_task_spec special = *spec;
-      create_special (self, &special, at_once, undeferred);
+      struct gomp_task_spec copy = *spec;
+      create_special (self, &copy, at_once);
     }
 }
 
@@ -249,6 +260,38 @@ void
 gomp_create_task (struct gomp_thread *self, const struct gomp_task_spec *spec)
 {
   create (self, spec);
+}
+
+void
+gomp_create_siblings (struct gomp_thread *self, const struct gomp_task *model,
+                      struct gomp_member *creator,
+                      const struct gomp_icvs *icvs,
+                      const struct gomp_series *series)
+{
+  struct gomp_task_spec spec = { .data = model->data,
+                                 .size = series->size,
+                                 .alignment = series->alignment,
+                                 .series = series };
+  struct gomp_task *task = gomp_pool_take (self, GOMP_TASK_POOL);
+  task->flags = model->flags;
+  task->fn = model->fn;
+  store_relaxed (&task->parent, model->parent);
+  task->member = creator;
+  task->site = model->site;
+  task->group = model->group;
+  task->icvs = *icvs;
+  task->depth = model->depth;
+  if (is_several (&spec))
+    add_extra (self, task, &spec);
+  capture_data (self, task, &spec, false);
+
+  /* Relaxed: MODEL keeps both tallies from running out meanwhile.  */
+  fetch_sub (&task->parent->settled, GOMP_CHILD + GOMP_SUBTREE, RELAXED);
+  if (task->flags & GOMP_TASK_IN_GROUP)
+    fetch_sub (&task->group->settled, GOMP_SUBTREE, RELAXED);
+  in_program_order ();
+  store_relaxed (&task->status, GOMP_TASK_QUEUED);
+  gomp_queue_task (self->task->member, task);
 }
 
 EXPORT void

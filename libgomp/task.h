@@ -5,6 +5,17 @@
 
 #include "thread.h"
 
+/* The tasks from FIRST up to LAST of a taskloop.  Each has LENGTH iterations,
+   and the first LONGER of the loop one more.  */
+struct __attribute__ ((may_alias)) gomp_series
+{
+  uint64_t first, last;
+  uint64_t length, longer;
+  uint64_t start, end, step, count;
+  size_t size, alignment; /* Of their data.  */
+  size_t width;           /* Of each of the two bounds that start it.  */
+};
+
 struct gomp_task_spec
 {
   void (*fn) (void *);
@@ -18,9 +29,7 @@ struct gomp_task_spec
   int priority;
   uint8_t
       flags; /* FINAL, UNDEFERRED, TASKLOOP and TARGET of gomp_task_flag. */
-  /* For a taskloop: the two bounds that start the task's data.  */
-  const void *bounds;
-  size_t bounds_size;
+  const struct gomp_series *series; /* For a taskloop, or null.  */
 };
 
 /* The bits in which the compiler passes the clauses of a task or taskloop.  */
@@ -45,6 +54,20 @@ gomp_task_flags (unsigned clauses, bool may_defer)
          | (may_defer ? 0 : GOMP_TASK_UNDEFERRED);
 }
 
+/* Whether the program wants PARENT to wait for a child with FLAGS.  */
+INLINE bool
+gomp_is_undeferred (const struct gomp_task *parent, uint8_t flags)
+{
+  return flags & GOMP_TASK_UNDEFERRED || parent->flags & GOMP_TASK_FINAL;
+}
+
+/* At level 0 no barrier is sure to come and run what is queued.  */
+INLINE bool
+gomp_runs_at_once (const struct gomp_task *parent, uint8_t flags)
+{
+  return gomp_is_undeferred (parent, flags) || !parent->member->team->level;
+}
+
 INLINE int
 gomp_task_priority (int asked)
 {
@@ -58,6 +81,20 @@ gomp_task_priority (int asked)
 
 void gomp_create_task (struct gomp_thread *self,
                        const struct gomp_task_spec *spec);
+
+/* Queue the tasks of SERIES, which are like MODEL but have ICVS.  MODEL must
+   be unfinished, and its parent be running as CREATOR.  */
+void gomp_create_siblings (struct gomp_thread *self,
+                           const struct gomp_task *model,
+                           struct gomp_member *creator,
+                           const struct gomp_icvs *icvs,
+                           const struct gomp_series *series);
+
+/* taskloop.c.  Store the bounds of the first task of SERIES in its DATA.  */
+void gomp_store_bounds (const struct gomp_series *series, void *data);
+
+/* Run the tasks that TASK stands for, or queue them for others.  */
+void gomp_run_series (struct gomp_thread *self, struct gomp_task *task);
 
 /* Wait for the sibling tasks that DEPEND names.  */
 void gomp_wait_for_dependences (struct gomp_thread *self, void **depend);

@@ -1,41 +1,118 @@
-/* The taskloop construct.  */
+/* The taskloop construct.
 
+   A long one is not created task by task.  One record stands for a series of
+   its tasks, and is used for each in turn.  Whenever the thread has nothing
+   left for others to steal, it queues the rest of the series in halves.  */
+
+#include "execute.h"
 #include "loop.h"
 #include "reduction.h"
 #include "task.h"
 
+enum
+{
+  /* Up to this many tasks a thread are created at once, each by itself.  */
+  SHORT_SERIES = 16
+};
+
+INLINE void
+store_bounds (const struct gomp_series *series, void *data)
+{
+  uint64_t index = series->first;
+  bool longer = index < series->longer;
+  uint64_t first = index * series->length + (longer ? index : series->longer);
+  uint64_t from = series->start + first * series->step;
+  uint64_t to = series->length + longer < series->count - first
+                    ? from + (series->length + longer) * series->step
+                    : series->end;
+  if (series->width == sizeof (uint64_t))
+    {
+      __builtin_memcpy (data, &from, sizeof from);
+      __builtin_memcpy ((uint64_t *)data + 1, &to, sizeof to);
+    }
+  else
+    __builtin_memcpy (data, (uint32_t[]){ from, to }, 2 * sizeof (uint32_t));
+}
+
+void
+gomp_store_bounds (const struct gomp_series *series, void *data)
+{
+  store_bounds (series, data);
+}
+
+void
+gomp_run_series (struct gomp_thread *self, struct gomp_task *task)
+{
+  struct gomp_series *series = (struct gomp_series *)task->extra->links;
+  struct gomp_member *creator = task->member, *member = self->task->member;
+  const struct gomp_icvs icvs = task->icvs;
+
+  while (!gomp_is_discarded (task))
+    {
+      if (!gomp_deque_holds (member, 1) && member->team->size > 1)
+        while (series->last - series->first > 1)
+          {
+            struct gomp_series half = *series;
+            half.first = series->last -= (half.last - half.first) / 2;
+            gomp_create_siblings (self, task, creator, &icvs, &half);
+          }
+      store_bounds (series, task->data);
+      gomp_execute (self, task, task->data);
+      if (++series->first == series->last)
+        return;
+
+      /* Its children need the record.  */
+      if (!gomp_descendants_done (task))
+        {
+          gomp_create_siblings (self, task, creator, &icvs, series);
+          return;
+        }
+      store_release (&task->generation, task->generation + 1);
+      task->icvs = icvs;
+    }
+}
+
 /* Create the tasks of LOOP, whose bounds have WIDTH bytes.  AMOUNT is the
    value of the grainsize or num_tasks clause, or 0.  */
 static void
-create_tasks (struct gomp_thread *self, struct gomp_task_spec *spec,
+create_tasks (struct gomp_thread *self, struct gomp_task_spec spec,
               const struct gomp_loop_spec *loop, size_t width,
               unsigned clauses, uint64_t amount)
 {
-  uint64_t tasks = amount ? amount : self->task->member->team->size;
+  const struct gomp_team *team = self->task->member->team;
+  uint64_t tasks = amount ? amount : team->size;
   bool by_grain = clauses & GOMP_CLAUSE_GRAINSIZE && amount;
   if (by_grain)
     tasks = loop->count > amount ? loop->count / amount : 1;
   tasks = tasks < loop->count ? tasks : loop->count;
 
-  /* The first LONGER tasks get one iteration more.  */
-  uint64_t length = loop->count / tasks, longer = loop->count % tasks;
+  struct gomp_series series = {
+    .length = loop->count / tasks,
+    .longer = loop->count % tasks,
+    .start = loop->start,
+    .end = loop->end,
+    .step = loop->step,
+    .count = loop->count,
+    .size = spec.size,
+    .alignment = spec.alignment,
+    .width = width,
+  };
   if (by_grain && clauses & GOMP_CLAUSE_STRICT)
     {
-      length = amount;
-      longer = 0;
+      tasks = (loop->count - 1) / amount + 1;
+      series.length = amount;
+      series.longer = 0;
     }
 
-  uint64_t wide[2];
-  uint32_t narrow[2];
-  spec->bounds = width == sizeof wide[0] ? (void *)wide : narrow;
-  spec->bounds_size = 2 * width;
-  for (uint64_t first = 0, made = 0; first < loop->count; made++)
+  /* Constructors must run now, and an undeferred task cannot be queued.  */
+  bool together = tasks > (uint64_t)SHORT_SERIES * team->size && !spec.copy
+                  && !spec.priority
+                  && !gomp_runs_at_once (self->task, spec.flags);
+  spec.series = &series;
+  for (; series.first < tasks; series.first = series.last)
     {
-      uint64_t size = length + (made < longer), left = loop->count - first;
-      narrow[0] = wide[0] = GOMP_LOOP_VALUE (loop, first);
-      first += size < left ? size : left;
-      narrow[1] = wide[1] = GOMP_LOOP_VALUE (loop, first);
-      gomp_create_task (self, spec);
+      series.last = together ? tasks : series.first + 1;
+      gomp_create_task (self, &spec);
     }
 }
 
@@ -60,7 +137,7 @@ run_taskloop (struct gomp_thread *self, struct gomp_task_spec *spec,
     gomp_allocate_reductions (reductions, self->task->member->team->size);
   if (grouped)
     gomp_begin_taskgroup (self)->reductions = reductions;
-  create_tasks (self, spec, loop, width, clauses, amount);
+  create_tasks (self, *spec, loop, width, clauses, amount);
   if (grouped)
     gomp_end_taskgroup (self);
 }
