@@ -1,1 +1,41 @@
-# The GDB extension.
+# The extensions for GDB and LLDB, and the binding that they share.
+
+bindingdir = $(pkgdatadir)/python
+dist_binding_DATA = tools/python/gompd_inspect.py
+
+lldbdir = $(pkgdatadir)/lldb
+dist_lldb_DATA = tools/lldb/gompd_lldb.py
+
+gdbdir = $(pkgdatadir)/gdb
+dist_gdb_DATA = tools/gdb/load.py
+
+gdbpackagedir = $(gdbdir)/gompd_gdb
+dist_gdbpackage_DATA = \
+  tools/gdb/gompd_gdb/__init__.py \
+  tools/gdb/gompd_gdb/backtrace.py \
+  tools/gdb/gompd_gdb/borrowed.py \
+  tools/gdb/gompd_gdb/breaks.py \
+  tools/gdb/gompd_gdb/commands.py \
+  tools/gdb/gompd_gdb/frames.py \
+  tools/gdb/gompd_gdb/guards.py \
+  tools/gdb/gompd_gdb/process.py \
+  tools/gdb/gompd_gdb/step.py \
+  tools/gdb/gompd_gdb/symbols.py \
+  tools/gdb/gompd_gdb/unwinder.py \
+  tools/gdb/gompd_gdb/watch.py
+
+# GDB looks for a script named after the runtime's real file.
+auto_load_link = $(DESTDIR)$(runtimedir)/libgomp.so.1.0.0-gdb.py
+inspect_link = $(DESTDIR)$(bindingdir)/libgompd-inspect.so
+
+# The links are relative, so that the installed tree can move.
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(runtimedir)" "$(DESTDIR)$(bindingdir)"
+	ln -sfr "$(DESTDIR)$(gdbdir)/load.py" "$(auto_load_link)"
+	ln -sfr "$(DESTDIR)$(runtimedir)/libgompd-inspect.so" "$(inspect_link)"
+
+uninstall-local:
+	rm -f "$(auto_load_link)" "$(inspect_link)"
+	rm -rf "$(DESTDIR)$(bindingdir)/__pycache__" \
+	  "$(DESTDIR)$(lldbdir)/__pycache__" \
+	  "$(DESTDIR)$(gdbpackagedir)/__pycache__"

@@ -1,0 +1,108 @@
+/* Recursion, where the same variable is in several frames.  */
+
+#include <omp.h>
+#include <stdlib.h>
+
+#include "scene.h"
+
+static int started;
+
+static VISIBLE void
+look (void)
+{
+  __atomic_store_n (&started, 1, __ATOMIC_SEQ_CST);
+}
+
+/* Leave the task to the other thread.  */
+static void
+await_task (void)
+{
+  while (!__atomic_load_n (&started, __ATOMIC_SEQ_CST))
+    sched_yield ();
+}
+
+/* Each level is met by a worker of the one before.  */
+static VISIBLE int
+descend (int depth)
+{
+  int mine = 100 + depth;
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num () == 1)
+    depth < 4 ? (void)descend (depth + 1) : look ();
+  return mine;
+}
+
+/* The call that meets the region is not the one that creates the task.  */
+static VISIBLE int
+direct (int depth)
+{
+  int mine = 100 + depth;
+  if (depth == 0)
+    {
+#pragma omp parallel num_threads(2)
+#pragma omp master
+      direct (1);
+    }
+  else
+    {
+#pragma omp task
+      look ();
+      await_task ();
+    }
+  return mine;
+}
+
+/* Likewise, but the other call is further out.  */
+static VISIBLE void
+go_between (int (*function) (int))
+{
+#pragma omp parallel num_threads(2)
+#pragma omp master
+  function (1);
+}
+
+static VISIBLE int
+indirect (int depth)
+{
+  int mine = 100 + depth;
+  if (depth == 0)
+    go_between (indirect);
+  else
+    {
+#pragma omp task
+      look ();
+      await_task ();
+    }
+  return mine;
+}
+
+/* A user's thread has a stack between those of the workers.  */
+static void *
+side (void *unused)
+{
+  omp_set_max_active_levels (5);
+  descend (1);
+  return unused;
+}
+
+int
+main (int argc, char **argv)
+{
+  pthread_t thread;
+  omp_set_max_active_levels (5);
+  switch (argc > 1 ? argv[1][0] : 0)
+    {
+    case 'n':
+      return descend (1) != 101;
+    case 'd':
+      return direct (0) != 100;
+    case 'i':
+      return indirect (0) != 100;
+    case 'o':
+      go_between (indirect);
+      return 0;
+    default:
+      pthread_create (&thread, NULL, side, NULL);
+      return pthread_join (thread, NULL);
+    }
+}

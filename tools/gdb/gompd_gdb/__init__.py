@@ -1,0 +1,31 @@
+"""OpenMP support for GDB.  Importing the package adds its commands."""
+
+from __future__ import annotations
+
+import gdb
+
+from . import (backtrace, breaks, commands, guards, process, step, symbols,
+               unwinder)
+
+
+def look_for_runtime(_event: object = None) -> None:
+    """Extend the current program's backtraces if it uses our runtime.
+
+    Other programs get no unwinder, frame filter or command hook.
+    """
+    present = symbols.scan()
+    process.forget_symbols()
+    unwinder.set_present(present)
+    backtrace.set_present(present)
+    if present:
+        guards.install_hooks()
+        breaks.runtime_appeared()
+
+
+commands.register()
+unwinder.register()
+breaks.register()
+step.register()
+guards.register()
+process.follow_events()
+gdb.events.new_objfile.connect(look_for_runtime)

@@ -1,0 +1,169 @@
+"""The frame filter that shows the runtime's frames as directives."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from typing import Any, Iterable, Iterator
+
+import gdb
+from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
+from gompd_inspect import Error, Fold, Frame
+
+from . import frames, process, symbols, unwinder
+
+_FIRST_BATCH = 32
+
+
+def folded(items: Iterable[Any]) -> Iterator[tuple[list[Any], Fold | None]]:
+    """Group a backtrace, from its innermost frame, into its lines.
+
+    ITEMS are frames or their decorators.  Not many more are taken than are
+    asked for, since the stack may have overflowed.
+    """
+    remaining = iter(items)
+    taken: list[Any] = []
+    described: list[Frame] = []
+    describer = frames.Describer()
+    done = 0
+    complete = False
+    while not complete:
+        wanted = max(len(taken), _FIRST_BATCH)
+        batch = list(itertools.islice(remaining, wanted))
+        complete = len(batch) < wanted
+        taken += batch
+        described += [
+            describer.describe(item if isinstance(item, gdb.Frame)
+                               else item.inferior_frame())
+            for item in batch]
+        try:
+            target = process.current()
+            folds, settled = target.fold(target.selected(), described,
+                                         complete)
+        except Error:
+            folds, settled = [], len(taken)
+        starts = {fold.first: fold for fold in folds}
+        while done < (len(taken) if complete else settled):
+            fold = starts.get(done)
+            length = fold.length if fold else 1
+            yield taken[done:done + length], fold
+            done += length
+
+
+def caption(fold: Fold) -> str:
+    return f"{fold.text} [{fold.note}]" if fold.note else fold.text
+
+
+class _Line:
+    """A frame decorator for FRAME that shows TEXT, and FOLD's place."""
+
+    def __init__(self, frame: gdb.Frame, text: str,
+                 fold: Fold | None = None) -> None:
+        self._frame = frame
+        self._text = text
+        self._fold = fold
+
+    def inferior_frame(self) -> gdb.Frame:
+        return self._frame
+
+    def function(self) -> str:
+        return self._text
+
+    def address(self) -> int | None:
+        return int(self._frame.pc()) if self._fold else None
+
+    def filename(self) -> str | None:
+        return self._fold.file if self._fold else None
+
+    def line(self) -> int | None:
+        return self._fold.line if self._fold and self._fold.file else None
+
+    def elided(self) -> None:
+        return None
+
+    frame_args = frame_locals = elided
+
+
+class _Named(FrameDecorator):  # type: ignore[misc]
+    """Names a function as GDB does without filters, and a C++ body better."""
+
+    def function(self) -> Any:
+        frame = self.inferior_frame()
+        name = frame.name()
+        if frame.type() not in (gdb.NORMAL_FRAME, gdb.INLINE_FRAME,
+                                gdb.TAILCALL_FRAME):
+            return super().function()
+        body = re.fullmatch(r"_Z\w+(\._omp_fn\.\d+).*", name or "")
+        if body:
+            *_, host = None, *symbols.function_blocks(int(frame.pc()))
+            if host and host.function and "._omp_fn" not in host.function.name:
+                return re.sub(r"\([^()]*\)[ \w&]*$", "",
+                              host.function.name) + body[1]
+        return name or "??"
+
+
+def _why_cut_short(last: gdb.Frame) -> str | None:
+    """GDB says this itself only when there is no frame filter."""
+    function = unwinder.walk().cut_at
+    if function is not None:
+        return (f"[older frames hold another call of {function} than the "
+                "task's; see \"omp backtrace\"]")
+    reason = last.unwind_stop_reason()
+    if reason in (gdb.FRAME_UNWIND_NO_REASON, gdb.FRAME_UNWIND_NULL_ID,
+                  gdb.FRAME_UNWIND_OUTERMOST):
+        return None
+    return f"[backtrace stopped: {gdb.frame_stop_reason_string(reason)}]"
+
+
+class _Filter:
+    name = "openmp"
+    # Before the usual 100, while each decorator still stands for one frame.
+    priority = 110
+
+    def __init__(self) -> None:
+        self._enabled = True
+
+    # GDB prints frames a little differently while any filter is enabled.
+    @property
+    def enabled(self) -> bool:
+        return self._enabled and unwinder.enabled
+
+    @enabled.setter
+    def enabled(self, value: bool) -> None:
+        self._enabled = value
+
+    def filter(self, decorators: Iterable[Any]) -> Iterator[Any]:
+        decorators = iter(decorators)
+        first = next(decorators, None)
+        if first is None:
+            return
+        everything = itertools.chain([first], decorators)
+        # MI starts further out when it wants one frame's variables.
+        if first.inferior_frame().level() > 0:
+            yield from everything
+            return
+        group = [first]
+        for group, fold in folded(everything):
+            frame = group[0].inferior_frame()
+            if fold is not None:
+                yield _Line(frame, caption(fold), fold)
+            elif type(group[0]) is FrameDecorator:
+                yield _Named(frame)
+            else:
+                yield group[0]
+        last = group[-1].inferior_frame()
+        remark = _why_cut_short(last)
+        if remark is not None:
+            yield _Line(last, remark)
+
+
+_filter = _Filter()
+
+
+def set_present(present: bool) -> None:
+    """Say whether the current program space has a runtime."""
+    filters: Any = symbols.progspace().frame_filters
+    if present:
+        filters[_filter.name] = _filter
+    else:
+        filters.pop(_filter.name, None)

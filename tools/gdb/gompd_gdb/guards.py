@@ -1,0 +1,112 @@
+"""Hooks that make GDB's own commands work around borrowed frames.
+
+GDB believes that every frame of a backtrace is the selected thread's.  Left
+alone, "finish" would wait for a return that this thread never makes, and
+"return" would move the thread onto another's stack.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+
+import gdb
+from gompd_inspect import Error
+
+from . import backtrace, borrowed, commands, frames, unwinder, watch
+
+
+def _before_running_to_frame(command: str) -> None:
+    frame = gdb.selected_frame()
+    if borrowed.never_returns(frame):
+        raise Error(f"\"{command}\" not meaningful in a worker's outermost "
+                    "frames.")
+    owner = borrowed.owner(frame)
+    if owner is not None:
+        gdb.write(f"[Switching to thread {frames.label(owner)}, "
+                  f"which owns frame #{frame.level()}]\n")
+        owner.switch()
+        frame.select()
+
+
+def _before_return(_command: str) -> None:
+    frame = gdb.selected_frame()
+    if borrowed.never_returns(frame):
+        raise Error("Cannot return from a worker's outermost frames.")
+    owner = borrowed.owner(frame)
+    if owner is not None:
+        raise Error(f"Cannot return from frame #{frame.level()}: it belongs "
+                    f"to thread {frames.label(owner)}, which is inside a "
+                    "parallel region.")
+
+
+def _after_moving(command: str) -> None:
+    """Go on through the frames that "backtrace" shows as one line."""
+    level = gdb.selected_frame().level()
+    lines = backtrace.folded(frames.outwards(gdb.newest_frame()))
+    for is_folded, run in itertools.groupby(lines, lambda line: bool(line[1])):
+        if not is_folded:
+            if any(group[0].level() >= level for group, _ in run):
+                return
+            continue
+        groups, folds = zip(*run)
+        if groups[-1][-1].level() < level:
+            continue
+        up = command == "up"
+        beyond = groups[-1][-1].older() if up else groups[0][0].newer()
+        if beyond is not None:
+            for fold in folds if up else reversed(folds):
+                commands.write(f"Passing {backtrace.caption(fold)}.\n")
+            beyond.select()
+            frames.show_selected()
+        return
+
+
+_HOOKS = {
+    "hook-finish": _before_running_to_frame,
+    "hook-until": _before_running_to_frame,
+    "hook-advance": _before_running_to_frame,
+    "hook-return": _before_return,
+    "hookpost-up": _after_moving,
+    "hookpost-down": _after_moving,
+    "hookpost-watch": watch.rebind_newest,
+    "hookpost-rwatch": watch.rebind_newest,
+    "hookpost-awatch": watch.rebind_newest,
+}
+
+_installed = False
+
+
+def _run_hook(name: str) -> None:
+    """Do what the OpenMP extension adds to one of GDB's commands.
+    Usage: maintenance omp-hook HOOK
+    If you define a hook such as hook-finish, keep this line in it."""
+    if name not in _HOOKS:
+        raise Error(f"The OpenMP extension has no hook \"{name}\".")
+    thread = gdb.selected_thread()
+    if (unwinder.enabled and unwinder.is_present() and thread is not None
+            and thread.is_stopped()):
+        _HOOKS[name](name.partition("-")[2])
+
+
+def install_hooks() -> None:
+    """Define our hooks, keeping the commands of any that the user has."""
+    global _installed
+    if _installed:
+        return
+    _installed = True
+    listing = gdb.execute("show user", to_string=True) or ""
+    bodies = dict(re.findall(r'^User command "(.*)":\n((?: .*\n)*)', listing,
+                             re.M))
+    for name in _HOOKS:
+        gdb.execute(f"define {name}\nmaintenance omp-hook {name}\n"
+                    f"{bodies.get(name, '')}end")
+
+
+def register() -> None:
+    commands.Command(
+        "maintenance omp-hook", gdb.COMMAND_MAINTENANCE, _run_hook,
+        completer=lambda text, _: [name for name in _HOOKS
+                                   if name.startswith(text)],
+        repeat=True)
+    watch.follow_events()

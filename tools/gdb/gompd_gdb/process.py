@@ -1,0 +1,224 @@
+"""An inferior, as libgompd-inspect needs to see it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from typing import Iterable, Iterator, Literal
+
+import gdb
+import gompd_inspect
+from gompd_inspect import Code, Error, Frame, Thread
+
+from . import frames, symbols
+
+_processes: dict[int, Process] = {}
+
+# Python hears of no stop that GDB resumes by itself, as for a breakpoint's
+# condition, so nothing may be cached from a resumption to the final stop.
+_resumed = False
+_signalled: gdb.InferiorThread | None = None
+
+
+class Process(gompd_inspect.Target):
+    unknown = (RuntimeError, UnicodeError)
+
+    def __init__(self, inferior: gdb.Inferior) -> None:
+        self.inferior = inferior
+        self.pid = inferior.pid
+        self._selection: frames.Selection | None = None
+        self._described: dict[int, Thread] = {}
+        self._threads: dict[int, gdb.InferiorThread] = {}
+        self._connection = inferior.connection  # type: ignore[attr-defined]
+
+        half = inferior.architecture().integer_type(16, False)
+        first_is_high = int(gdb.Value(b"\1\0", half)) != 1  # type: ignore
+        self._byte_order: Literal["big", "little"] = (
+            "big" if first_is_high else "little")
+        super().__init__(self.pid,
+                         os.path.basename(inferior.progspace.filename or "?"),
+                         half.pointer().sizeof, first_is_high)
+
+    def read_memory(self, address: int, size: int) -> bytes:
+        return bytes(self.inferior.read_memory(address, size))
+
+    def write_memory(self, address: int, data: bytes) -> bool:
+        self.inferior.write_memory(address, data)
+        return True
+
+    def find_symbol(self, name: str) -> Iterable[int]:
+        return symbols.addresses_of(name)
+
+    def find_module(self, address: int) -> str | None:
+        return symbols.module_at(address)
+
+    def describe_code(self, address: int) -> Iterable[Code]:
+        return symbols.code_at(address)
+
+    def describe_data(self, address: int) -> tuple[str, int] | None:
+        return symbols.symbol_at(address)
+
+    def list_threads(self) -> Iterator[tuple[Thread, str]]:
+        self._threads = {thread.num: thread
+                         for thread in self.inferior.threads()}
+        suspect = self._last_signalled()
+        for number in sorted(self._threads):
+            thread = self._threads[number]
+            described = Thread.from_buffer_copy(self.describe(thread))
+            described.running = not thread.is_stopped()
+            if thread is suspect and not described.running:
+                self._read_signal(thread, described)
+            yield described, frames.label(thread)
+
+    def list_frames(self, thread_id: int) -> Iterator[Frame]:
+        if not self._visit(self._threads[thread_id]):
+            return
+        describer = frames.Describer()
+        for frame in frames.outwards(gdb.newest_frame()):
+            described = describer.describe(frame)
+            if not frames.is_artificial(frame):
+                yield described
+
+    def describe(self, thread: gdb.InferiorThread) -> Thread:
+        """The ids by which the library can find THREAD."""
+        described = self._described.get(thread.global_num)
+        if described is not None:
+            return described
+        _, lwp, tid = thread.ptid
+        described = Thread(id=thread.num, lwp=lwp or tid)
+        with contextlib.suppress(RuntimeError):
+            described.pthread = int.from_bytes(thread.handle(),
+                                               self._byte_order)
+        # libthread_db does not work across PID namespaces.
+        if not described.pthread and self._connection.type == "native":
+            described.inner_lwp = gompd_inspect.inner_lwp(self.pid, lwp)
+        self._described[thread.global_num] = described
+        return described
+
+    def selected(self) -> Thread:
+        thread = gdb.selected_thread()
+        if thread is None or not thread.is_valid():
+            raise Error("No thread selected.")
+        return self.describe(thread)
+
+    def thread_numbered(self, number: int) -> gdb.InferiorThread:
+        """The thread behind an id that the library has returned."""
+        return self._threads[number]
+
+    def thread_known_as(self, lwp: int,
+                        pthread: int) -> gdb.InferiorThread | None:
+        """The thread that has these ids in the runtime."""
+        for thread in self.inferior.threads():
+            ids = self.describe(thread)
+            if (ids.pthread == pthread if ids.pthread
+                    else (ids.inner_lwp or ids.lwp) == lwp):
+                return thread
+        return None
+
+    @contextlib.contextmanager
+    def visiting_threads(self) -> Iterator[None]:
+        """Let the library see other threads' frames and signals.
+
+        Only commands may: switching threads would pull the frames from under
+        an unwinder or a frame filter.
+        """
+        selection = self._selection = frames.Selection()
+        self.forget_state()
+        try:
+            yield
+        finally:
+            self._selection = None
+            selection.restore()
+
+    def _visit(self, thread: gdb.InferiorThread) -> bool:
+        if self._selection is None or not thread.is_stopped():
+            return False
+        self._selection.visit(thread)
+        return True
+
+    def _last_signalled(self) -> gdb.InferiorThread | None:
+        if self._connection.type == "core":
+            return self._threads[min(self._threads)]
+        return _signalled or gdb.selected_thread()
+
+    def _read_signal(self, thread: gdb.InferiorThread, result: Thread) -> None:
+        if not self._visit(thread):
+            return
+        with contextlib.suppress(gdb.error):
+            info = gdb.convenience_variable("_siginfo")
+            if info is not None:
+                details = info["_sifields"]
+                sent = int(info["si_code"]) <= 0
+                result.note_signal(
+                    int(info["si_signo"]),
+                    sent and int(details["_kill"]["si_pid"]) != self.pid,
+                    0 if sent else int(details["_sigfault"]["si_addr"]))
+
+
+def current() -> Process:
+    """The selected inferior, with nothing stale in its caches."""
+    inferior = gdb.selected_inferior()
+    process = _processes.get(inferior.num)
+    if process is None or process.pid != inferior.pid:
+        _drop(inferior.num)
+        if inferior.pid == 0:
+            raise Error("The program is not being run.")
+        process = _processes[inferior.num] = Process(inferior)
+    elif _resumed:
+        process.forget_state()
+    return process
+
+
+def forget_symbols(_event: object = None) -> None:
+    for process in _processes.values():
+        process.forget_symbols()
+
+
+def _forget_state(_event: object = None) -> None:
+    for process in _processes.values():
+        process.forget_state()
+
+
+def _drop(number: int) -> None:
+    if number in _processes:
+        _processes.pop(number).close()
+
+
+def _on_resume(_event: object) -> None:
+    global _resumed
+    _resumed = True
+
+
+def _on_stop(event: object) -> None:
+    global _resumed, _signalled
+    _resumed = bool(gdb.parameter("non-stop"))
+    if hasattr(event, "stop_signal"):
+        _signalled = (getattr(event, "inferior_thread", None)
+                      or gdb.selected_thread())
+    _forget_state()
+
+
+def _on_exit(event: gdb.events.ExitedEvent) -> None:
+    global _resumed, _signalled
+    _signalled = None
+    _drop(event.inferior.num)
+    # No stop is announced for a process that has ended or was detached.
+    _resumed = bool(_processes or gdb.parameter("non-stop"))
+
+
+def _on_new_program(event: gdb.events.ClearObjFilesEvent) -> None:
+    for number, process in list(_processes.items()):
+        if (not process.inferior.is_valid()
+                or process.inferior.progspace == event.progspace):
+            _drop(number)
+
+
+def follow_events() -> None:
+    events = gdb.events
+    events.cont.connect(_on_resume)
+    events.inferior_call.connect(_on_resume)
+    events.stop.connect(_on_stop)
+    events.exited.connect(_on_exit)
+    events.memory_changed.connect(_forget_state)
+    events.clear_objfiles.connect(_on_new_program)
+    events.free_objfile.connect(forget_symbols)  # type: ignore[attr-defined]

@@ -1,0 +1,138 @@
+"""What GDB's symbol tables say about names and addresses."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from typing import Iterator
+
+import gdb
+from gompd_inspect import Code
+
+_DESCRIPTOR = "GOMP_library_description"
+
+# GDB's expression parser looks at frames, so it must not run inside an
+# unwinder.  These are all that the library asks for on the way there.
+_NEEDED_TO_UNWIND = (_DESCRIPTOR, "GOMP_parallel", "main")
+
+_ADDRESS_AND_SYMBOL = re.compile(
+    r"\S+ <(.+?)(?:\+(\d+))?(?: (?:at|in) \S+)?>$")
+
+
+class _Known:
+    """The addresses of symbols in one program space."""
+
+    def __init__(self, marks: list[int]) -> None:
+        self.marks = marks
+        self.addresses: dict[str, list[int]] = {}
+
+
+_known: dict[gdb.Progspace, _Known] = {}
+
+
+def progspace() -> gdb.Progspace:
+    return gdb.selected_inferior().progspace
+
+
+def functions_named(name: str) -> list[int]:
+    """The entry points of all functions called NAME."""
+    try:
+        return [sal.pc for sal in gdb.decode_line(name)[1] or ()]
+    except gdb.error:
+        return []
+
+
+def scan() -> bool:
+    """Note where the runtimes are now, and say whether there are any."""
+    # A linespec finds every copy of a function by hashing, but knows no data.
+    marks = functions_named("ompd_dll_locations_valid")
+    for gone in [space for space in _known if not space.is_valid()]:
+        del _known[gone]
+    known = _known.get(progspace())
+    if known is None or known.marks != marks or not marks:
+        known = _known[progspace()] = _Known(marks)
+        if len(marks) > 1:
+            known.addresses[_DESCRIPTOR] = _all_descriptors()
+        for name in _NEEDED_TO_UNWIND if marks else ():
+            addresses_of(name)
+    return bool(known.addresses.get(_DESCRIPTOR))
+
+
+def addresses_of(name: str) -> list[int]:
+    addresses = _known.setdefault(progspace(), _Known([])).addresses
+    if name not in addresses:
+        try:
+            with _c_syntax():
+                addresses[name] = [int(gdb.parse_and_eval("&" + name))]
+        except gdb.error:
+            addresses[name] = []
+    return addresses[name]
+
+
+def _c_syntax() -> contextlib.AbstractContextManager[None]:
+    language = gdb.current_language()  # type: ignore[attr-defined]
+    if language in ("c", "c++", "fortran", "asm"):
+        return contextlib.nullcontext()
+    return gdb.with_parameter("language", "c")
+
+
+def _all_descriptors() -> list[int]:
+    listing = gdb.execute(f"info variables -q ^{_DESCRIPTOR}$", to_string=True)
+    found = {int(address, 16)
+             for address in re.findall(r"^0x\w+", listing or "", re.M)}
+    # The listing has addresses only for files without debug information.
+    for objfile in gdb.objfiles():
+        symbol = objfile.lookup_global_symbol(_DESCRIPTOR)
+        if symbol is not None:
+            found.add(int(symbol.value().address))
+    return sorted(found)
+
+
+def module_at(address: int) -> str | None:
+    return progspace().solib_name(address) or progspace().filename
+
+
+def symbol_at(address: int) -> tuple[str, int] | None:
+    """The name of the function or variable at ADDRESS, and the offset."""
+    text = gdb.format_address(address)  # type: ignore[attr-defined]
+    match = _ADDRESS_AND_SYMBOL.match(text)
+    return (match[1], int(match[2] or 0)) if match else None
+
+
+def function_blocks(address: int) -> Iterator[gdb.Block]:
+    """The functions around ADDRESS, innermost first.
+
+    These are the inlined ones, the real one, and then those in whose source
+    text that one stands, as the body of an OpenMP construct does.
+    """
+    try:
+        block = progspace().block_for_pc(address)
+    except RuntimeError:
+        return
+    while block is not None:
+        if block.function is not None:
+            yield block
+        block = block.superblock
+
+
+def code_at(address: int) -> Iterator[Code]:
+    """The inlined calls at ADDRESS, and then the function that holds them."""
+    sal = progspace().find_pc_line(address)
+    file, line = sal.symtab.filename if sal.symtab else None, sal.line
+    functions = [block.function for block in function_blocks(address)
+                 if block.start <= address < block.end]
+    for function in filter(None, functions):
+        yield Code(_plain_name(function.name), file, line)
+        if "._omp_fn." in function.name:
+            return
+        # An inlined function's symbol has the position of its call.
+        file, line = function.symtab.filename, function.line
+    if not functions:
+        symbol = symbol_at(address)
+        yield Code(symbol[0] if symbol else None, file, line)
+
+
+def _plain_name(name: str) -> str:
+    """Undo what GDB adds to the name of the body of a construct."""
+    match = re.search(r"\w+\._omp_fn\.\d+", name)
+    return match[0] if match else name

@@ -1,0 +1,228 @@
+"""OpenMP support for LLDB: "command script import" this file."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+from typing import Any, Callable, Iterator
+
+import lldb  # type: ignore[import]
+
+sys.path.append(os.path.join(os.path.dirname(os.path.realpath(__file__)),
+                             os.pardir, "python"))
+
+import gompd_inspect  # noqa: E402
+from gompd_inspect import Code, Error, Frame, Thread, View  # noqa: E402
+
+
+class _Process(gompd_inspect.Target):
+    """A stopped process or a core file, for the length of one command."""
+
+    def __init__(self, context: Any) -> None:
+        self.process = context.GetProcess()
+        self._target = context.GetTarget()
+        self._selected = context.GetThread()
+        if not self.process.IsValid() or self.process.GetState() in (
+                lldb.eStateExited, lldb.eStateDetached):
+            raise Error("The program is not being run.")
+        if self.process.GetState() not in (lldb.eStateStopped,
+                                           lldb.eStateCrashed):
+            raise Error("The program is running; interrupt it first.")
+        self._is_core = self.process.GetPluginName() == "elf-core"
+        self._is_local = (not self._is_core
+                          and self._target.GetPlatform().GetName() == "host")
+        self._threads: dict[int, Any] = {}
+        super().__init__(self.process.GetProcessID(),
+                         self._target.GetExecutable().GetFilename() or "?",
+                         self.process.GetAddressByteSize(),
+                         self.process.GetByteOrder() == lldb.eByteOrderBig)
+
+    def read_memory(self, address: int, size: int) -> bytes | None:
+        data: bytes | None = self.process.ReadMemory(address, size,
+                                                     lldb.SBError())
+        if data is None and self._is_core:
+            # A core file leaves out what can be read from mapped files.
+            data = self._target.ReadMemory(self._resolve(address), size,
+                                           lldb.SBError())
+        return data
+
+    def find_symbol(self, name: str) -> set[int]:
+        symbols = (match.GetSymbol()
+                   for match in self._target.FindSymbols(name))
+        return {symbol.GetStartAddress().GetLoadAddress(self._target)
+                for symbol in symbols
+                if symbol.GetType() in (lldb.eSymbolTypeCode,
+                                        lldb.eSymbolTypeData)
+                } - {lldb.LLDB_INVALID_ADDRESS}
+
+    def find_module(self, address: int) -> str | None:
+        module = self._resolve(address).GetModule()
+        return module.GetFileSpec().fullpath if module.IsValid() else None
+
+    def describe_code(self, address: int) -> Iterator[Code]:
+        place = self._resolve(address)
+        entry = place.GetLineEntry()
+        file, line = entry.GetFileSpec(), entry.GetLine()
+        block = place.GetBlock().GetContainingInlinedBlock()
+        while block.IsValid():
+            yield Code(block.GetInlinedName(), file.fullpath, line)
+            file = block.GetInlinedCallSiteFile()
+            line = block.GetInlinedCallSiteLine()
+            block = block.GetParent().GetContainingInlinedBlock()
+        symbol = place.GetSymbol()
+        name = None if symbol.IsSynthetic() else symbol.GetName()
+        yield Code(name, file.fullpath, line if file.IsValid() else 0)
+
+    def describe_data(self, address: int) -> tuple[str, int] | None:
+        symbol = self._resolve(address).GetSymbol()
+        if not symbol.IsValid() or symbol.IsSynthetic():
+            return None
+        start = symbol.GetStartAddress().GetLoadAddress(self._target)
+        return symbol.GetName(), address - start
+
+    def list_threads(self) -> Iterator[tuple[Thread, str]]:
+        for thread in self.process:
+            described = self.describe(thread)
+            if thread.GetStopReason() == lldb.eStopReasonSignal:
+                self._read_signal(thread, described)
+            yield described, str(described.id)
+
+    def list_frames(self, thread_id: int) -> Iterator[Frame]:
+        return (described for _, described in self.frames_of(thread_id))
+
+    def frames_of(self, thread_id: int) -> Iterator[tuple[int, Frame]]:
+        """Each real frame, with the number of the first call inlined in it."""
+        thread = self._threads[thread_id]
+        flags = gompd_inspect.FRAME_EXACT
+        index = first = 0
+        while (frame := thread.GetFrameAtIndex(index)).IsValid():
+            index += 1
+            if frame.IsInlined():
+                continue
+            if not frame.IsArtificial():
+                in_signal = frame.GetSymbol().GetName() in _TRAMPOLINES
+                if in_signal:
+                    flags |= gompd_inspect.FRAME_SIGNAL
+                # LLDB moves the pc of a frame that has an inlined callee.
+                pc = thread.GetFrameAtIndex(first).GetPC()
+                yield first, Frame(pc, frame.GetSP(), flags)
+                flags = gompd_inspect.FRAME_EXACT if in_signal else 0
+            first = index
+
+    def describe(self, thread: Any) -> Thread:
+        described = Thread(id=thread.GetIndexID(), lwp=thread.GetThreadID())
+        if self._is_local:
+            described.inner_lwp = gompd_inspect.inner_lwp(
+                self.process.GetProcessID(), described.lwp)
+        self._threads[described.id] = thread
+        return described
+
+    def selected(self) -> Thread:
+        if not self._selected.IsValid():
+            raise Error("No thread selected.")
+        return self.describe(self._selected)
+
+    def _resolve(self, address: int) -> Any:
+        return self._target.ResolveLoadAddress(address)
+
+    def _read_signal(self, thread: Any, result: Thread) -> None:
+        info = thread.GetSiginfo()
+
+        def field(path: str, missing: int) -> int:
+            value = info.GetValueForExpressionPath(path)
+            return int(value.GetValueAsSigned(missing))
+
+        pid = self.process.GetProcessID()
+        sent = field(".si_code", 1) <= 0
+        result.note_signal(
+            thread.GetStopReasonDataAtIndex(0),
+            sent and field("._sifields._kill.si_pid", pid) != pid,
+            0 if sent else field("._sifields._sigfault.si_addr", 0))
+
+
+_TRAMPOLINES = ("__restore_rt", "__kernel_rt_sigreturn", "__kernel_sigreturn")
+
+
+def _backtrace(target: _Process, _context: Any, argument: str) -> str:
+    if not argument:
+        return target.view(View.BACKTRACE, target.selected())
+    if argument.lower() != "all":
+        raise Error("Usage: omp bt [all]")
+    return "\n".join(
+        f"thread #{thread.GetIndexID()}\n"
+        + target.view(View.BACKTRACE, target.describe(thread))
+        for thread in target.process)
+
+
+def _select_parent(target: _Process, context: Any, _argument: str) -> str:
+    parent = target.parent(target.selected(), context.GetFrame().GetSP())
+    index = next((index for index, frame in target.frames_of(parent.id)
+                  if (frame.pc, frame.sp) == (parent.pc, parent.sp)), 0)
+    target.process.SetSelectedThreadByIndexID(parent.id)
+    frame = target.process.GetSelectedThread().SetSelectedFrame(index)
+    return f"thread #{parent.id}, {str(frame).strip()}\n"
+
+
+def _add(debugger: Any, name: str, summary: str, details: str,
+         action: Callable[[_Process, Any, str], str],
+         takes_argument: bool = False) -> None:
+    class Command:
+        def __init__(self, _debugger: Any, _globals: Any) -> None:
+            pass
+
+        def get_short_help(self) -> str:
+            return summary
+
+        def get_long_help(self) -> str:
+            return details
+
+        def __call__(self, _debugger: Any, argument: str, context: Any,
+                     result: Any) -> None:
+            argument = argument.strip()
+            try:
+                if argument and not takes_argument:
+                    raise Error(f"\"{name}\" takes no arguments.")
+                with contextlib.closing(_Process(context)) as target:
+                    result.Print(action(target, context, argument))
+            except Error as error:
+                result.SetError(str(error))
+            except KeyboardInterrupt:
+                result.SetError("Interrupted.")
+
+    # LLDB finds a command's class by name.
+    class_name = name.replace(" ", "_")
+    globals()[class_name] = Command
+    debugger.HandleCommand(f"command script add -o -c {__name__}.{class_name} "
+                           + name)
+
+
+def _add_view(debugger: Any, view: View, name: str, summary: str,
+              details: str) -> None:
+    def show(target: _Process, _context: Any, _argument: str) -> str:
+        return target.view(view, target.selected())
+
+    _add(debugger, "omp " + name, summary, details, show)
+    if view not in gompd_inspect.NOT_UNDER_INFO:
+        _add(debugger, "info omp " + name, summary, details, show)
+
+
+def __lldb_init_module(debugger: Any, _globals: Any) -> None:
+    interpreter = debugger.GetCommandInterpreter()
+    for name, summary in (("omp", "Explain an OpenMP program."),
+                          ("info", "GDB's names for commands."),
+                          ("info omp", "Show an OpenMP program's state.")):
+        # This fails, harmlessly, if it is there already.
+        interpreter.HandleCommand(
+            f"command container add -h \"{summary}\" {name}",
+            lldb.SBCommandReturnObject())
+    for view, texts in gompd_inspect.VIEW_COMMANDS.items():
+        _add_view(debugger, view, *texts)
+    _add(debugger, "omp bt",
+         "Show the selected thread's stack, continued across threads.",
+         "A worker's stack goes on in the thread that started its region.\n"
+         "\"omp bt all\" shows every thread.", _backtrace, True)
+    _add(debugger, "omp parent",
+         "Select the thread and frame of the task that created this one.",
+         "There, \"frame variable\" shows the variables around the directive.",
+         _select_parent)
