@@ -88,4 +88,21 @@ gomp_deque_claim (struct gomp_deque *deque, uint32_t at)
   return compare_exchange (&deque->top, &at, at + 1, SEQ_CST);
 }
 
+/* For the owner: the oldest task, or null.  */
+INLINE struct gomp_task *
+gomp_deque_shift (struct gomp_member *member)
+{
+  struct gomp_deque *deque = &member->deque;
+  while (gomp_deque_holds (member, 1))
+    {
+      uint32_t at = member->known_top;
+      if (gomp_deque_claim (deque, at))
+        {
+          member->known_top = at + 1;
+          return deque->slots->tasks[at & deque->slots->mask];
+        }
+    }
+  return NULL;
+}
+
 #endif

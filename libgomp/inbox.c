@@ -46,7 +46,7 @@ gomp_inbox_put (struct gomp_team *team, struct gomp_task *task)
 }
 
 struct gomp_task *
-gomp_inbox_take (struct gomp_team *team,
+gomp_inbox_take (struct gomp_team *team, uint32_t depth,
                  bool (*eligible) (const struct gomp_task *, const void *),
                  const void *argument)
 {
@@ -56,7 +56,8 @@ gomp_inbox_take (struct gomp_team *team,
        level = level->lower)
     {
       struct gomp_task **link = &level->first;
-      while ((task = *link) && !eligible (task, argument))
+      uint32_t left = depth;
+      while ((task = left-- ? *link : NULL) && !eligible (task, argument))
         link = &task->next;
       if (task && !(*link = task->next))
         level->end = link;

@@ -10,8 +10,9 @@
 
 void gomp_inbox_put (struct gomp_team *team, struct gomp_task *task);
 
-/* Remove the most urgent task for which ELIGIBLE holds, or return null.  */
-struct gomp_task *gomp_inbox_take (struct gomp_team *team,
+/* Remove the most urgent task for which ELIGIBLE holds, or return null.
+   Consider only the DEPTH oldest of each priority.  */
+struct gomp_task *gomp_inbox_take (struct gomp_team *team, uint32_t depth,
                                    bool (*eligible) (const struct gomp_task *,
                                                      const void *),
                                    const void *argument);

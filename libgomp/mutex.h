@@ -53,6 +53,8 @@ gomp_mutex_acquire (struct gomp_thread *self, uint32_t *mutex,
       GOMP_ENTER (self);
       gomp_mutex_wait (self, mutex, wait);
     }
+  /* Its children may want the mutex, so queue as many as for any root.  */
+  self->task->depth = 0;
 }
 
 INLINE void

@@ -7,6 +7,10 @@ enum
 {
   /* How many deques an idle member looks at between tests of its condition. */
   VICTIMS_PER_LOOK = 4,
+  /* And before it yields.  Only before it sleeps does it look at all.  */
+  VICTIMS_PER_YIELD = 64,
+  /* How many tasks of each priority it considers ahead of its own deque.  */
+  INBOX_GLANCE = 8,
   /* Looking at a deque slows its owner, so it gets rarer, to this many polls.
    */
   MAX_LOOK_INTERVAL = 32,
@@ -82,14 +86,26 @@ steal (const struct search *search, uint32_t victims)
   return NULL;
 }
 
+static struct gomp_task *
+take_from_inbox (const struct search *search, uint32_t depth)
+{
+  struct gomp_team *team = search->current->member->team;
+  return unlikely (load_relaxed (&team->inbox_count))
+             ? gomp_inbox_take (team, depth, is_eligible, search)
+             : NULL;
+}
+
+/* A barrier runs the oldest task first.  Otherwise one that polls, by creating
+   its successor, would keep the task that it waits for from ever running.  */
 INLINE struct gomp_task *
 take_nearby (const struct search *search)
 {
   struct gomp_member *member = search->current->member;
-  struct gomp_task *task = NULL;
-  if (unlikely (load_relaxed (&member->team->inbox_count)))
-    task = gomp_inbox_take (member->team, is_eligible, search);
-  return task ? task : gomp_pop_descendant (member, search->current);
+  struct gomp_task *task = take_from_inbox (search, INBOX_GLANCE);
+  if (!task)
+    task = search->any_task ? gomp_deque_shift (member)
+                            : gomp_pop_descendant (member, search->current);
+  return task ? task : take_from_inbox (search, UINT32_MAX);
 }
 
 static void
@@ -153,8 +169,9 @@ work (struct gomp_thread *self, struct search *search, bool restless)
           continue;
         }
 
-      /* Look everywhere before giving up the CPU.  */
-      bool thorough = waiter.armed || !waiter.spin.polls;
+      uint32_t victims = waiter.armed        ? UINT32_MAX
+                         : waiter.spin.polls ? VICTIMS_PER_LOOK
+                                             : VICTIMS_PER_YIELD;
       if (load_relaxed (&team->has_tasks))
         {
           waiter.unfenced = true;
@@ -163,8 +180,7 @@ work (struct gomp_thread *self, struct search *search, bool restless)
             gomp_run_task (self, task);
           else if (until_look && !waiter.armed && !self->habit.crowded_waits)
             until_look--;
-          else if ((task = steal (search,
-                                  thorough ? UINT32_MAX : VICTIMS_PER_LOOK)))
+          else if ((task = steal (search, victims)))
             {
               run_stolen (self, task);
               until_look = self->steal_delay;

@@ -106,6 +106,63 @@ test_concurrency (void)
 }
 
 static void
+poll_by_tasks (int *flag)
+{
+  if (!peek (flag))
+#pragma omp task
+    poll_by_tasks (flag);
+}
+
+/* Newer tasks do not starve an older one, even if no thread is idle.  */
+static void
+test_fairness (void)
+{
+#pragma omp parallel
+  {
+    int flag = 0;
+#pragma omp task shared(flag)
+    bump (&flag);
+#pragma omp task shared(flag)
+    poll_by_tasks (&flag);
+#pragma omp barrier
+  }
+}
+
+static void
+count_in_critical (int *count)
+{
+#pragma omp critical
+  ++*count;
+}
+
+/* Deep in a recursion, a few tasks are still deferred if they may need a
+   mutex that their creator holds.  */
+static void
+create_in_critical (int depth, int *count)
+{
+  if (depth)
+    {
+#pragma omp task
+      create_in_critical (depth - 1, count);
+      return;
+    }
+#pragma omp critical
+  for (int i = 0; i < 40; i++)
+#pragma omp task
+    count_in_critical (count);
+}
+
+static void
+test_creating_in_critical (void)
+{
+  int count = 0;
+#pragma omp parallel
+#pragma omp single
+  create_in_critical (8, &count);
+  CHECK (count == 40);
+}
+
+static void
 test_priorities (void)
 {
   int next = 9;
@@ -168,6 +225,8 @@ main (void)
       test_completion ();
       test_data (size * 1000);
       test_detach ();
+      test_fairness ();
+      test_creating_in_critical ();
     }
   test_concurrency ();
   test_priorities ();
