@@ -86,7 +86,7 @@ gomp_begin_loop (struct gomp_member *member, const struct gomp_loop_spec *spec)
   loop->count = spec->count;
   loop->ordered = spec->ordered;
   loop->doacross = spec->doacross;
-  loop->exhausted = false;
+  loop->exhausted = loop->one_turn_each = false;
   loop->first = loop->last = loop->round = loop->turns_left = 0;
 
   enum gomp_loop_kind kind = choose_kind (member, spec);
@@ -230,6 +230,7 @@ gomp_next_chunk (struct gomp_member *member)
   if (unlikely (loop->doacross))
     gomp_doacross_got (loop, found);
   else if (loop->ordered && found)
-    loop->turns_left = loop->last - loop->first;
+    loop->turns_left
+        = loop->one_turn_each ? loop->last - loop->first : UINT64_MAX;
   return found;
 }

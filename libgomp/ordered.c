@@ -3,11 +3,27 @@
 #include "loop.h"
 #include "wait.h"
 
-/* So that passing the turn wakes few but the thread that gets it.  */
+enum
+{
+  TONE_BITS = 5
+};
+
+/* These two let passing the turn wake few but the thread that gets it.  */
+
 static uint32_t
 tone_of_turn (uint64_t turn)
 {
-  return 1u << gomp_hash (turn, 5);
+  return 1u << gomp_hash (turn, TONE_BITS);
+}
+
+/* A large team borrows its members' benches, where nobody sleeps now.  */
+static struct gomp_bell *
+bell_of_turn (const struct gomp_member *member, uint64_t turn)
+{
+  const struct gomp_team *team = member->team;
+  return likely (team->size <= 1u << TONE_BITS)
+             ? &member->workshare->bell
+             : &team->members[gomp_hash (turn, 24) % team->size]->bench;
 }
 
 static void
@@ -21,7 +37,7 @@ await_turn (struct gomp_task *task)
   if (load_acquire (&workshare->turn) == turn || member->team->forked)
     return;
   struct gomp_waiter waiter
-      = { .bell = &workshare->bell, .tones = tone_of_turn (turn) };
+      = { .bell = bell_of_turn (member, turn), .tones = tone_of_turn (turn) };
   gomp_begin_wait (task, GOMP_WAIT_ORDERED, workshare);
   while (load_acquire (&workshare->turn) != turn)
     gomp_idle (&waiter);
@@ -34,14 +50,18 @@ pass_turn (struct gomp_member *member)
   struct gomp_workshare *workshare = member->workshare;
   store_seq_cst (&workshare->turn, member->loop.last);
   member->loop.turns_left = 0;
-  gomp_ring (&workshare->bell, tone_of_turn (member->loop.last));
+  gomp_ring (bell_of_turn (member, member->loop.last),
+             tone_of_turn (member->loop.last));
 }
 
 void
 gomp_finish_ordered_chunk (struct gomp_thread *self)
 {
-  if (self->task->member->loop.turns_left)
+  struct gomp_loop *loop = &self->task->member->loop;
+  if (loop->turns_left)
     {
+      loop->one_turn_each
+          = UINT64_MAX - loop->turns_left == loop->last - loop->first;
       await_turn (self->task);
       pass_turn (self->task->member);
     }
@@ -56,8 +76,9 @@ GOMP_ordered_start (void)
     await_turn (self->task);
 }
 
-/* An iteration runs at most one ordered region, so after as many as the chunk
-   has iterations, the rest of it need hold up nobody.  */
+/* An iteration may run at most one ordered region, so after as many as the
+   chunk has iterations, the rest of it need hold up nobody.  But GCC's runtime
+   lets programs run more, so a member first watches what this loop does.  */
 EXPORT void
 GOMP_ordered_end (void)
 {

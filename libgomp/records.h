@@ -62,7 +62,7 @@ struct gomp_task
   gomp_tally pending;
   struct gomp_taskgroup *group; /* The innermost, perhaps inherited.  */
   struct gomp_icvs icvs;
-  uint32_t depth;       /* Explicit ancestors plus one; saturates.  */
+  uint32_t depth;       /* Ancestors since one took a mutex; saturates.  */
   uint32_t deque_mark;  /* Own queued tasks from here on are descendants.  */
   uint32_t stack_depth; /* Tasks below this one on its thread's stack.  */
 
@@ -164,6 +164,7 @@ struct gomp_loop
   bool ordered, doacross;
   bool exhausted; /* Stealing: it has had the final chunk.  */
   bool near_overflow;
+  bool one_turn_each; /* Ordered: seen to run one region an iteration.  */
   uint64_t start, step, end; /* In the program's terms.  */
   uint64_t count, chunk;
   uint64_t first, last; /* The current chunk is [FIRST, LAST).  */

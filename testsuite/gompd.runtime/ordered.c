@@ -85,6 +85,35 @@ static long paths[SIDE + 1][SIDE + 1];
     CHECK (sum == 2 * COUNT);                                                 \
   }
 
+/* The standard forbids this, but it works with GCC's runtime.  */
+static void
+test_several_regions (void)
+{
+  int next = 0;
+#pragma omp parallel for ordered schedule(static, 1)
+  for (int i = 0; i < COUNT; i++)
+    for (int part = 0; part < 3; part++)
+      {
+        sched_yield ();
+#pragma omp ordered
+        CHECK (next++ == 3 * i + part);
+      }
+}
+
+/* What follows an ordered region does not hold up the next.  */
+static void
+test_overlap (void)
+{
+  int passed = 0;
+#pragma omp parallel for ordered schedule(static, 1) num_threads(2)
+  for (int i = 0; i < 6; i++)
+    {
+#pragma omp ordered
+      bump (&passed);
+      AWAIT (i != 4 || peek (&passed) == 6);
+    }
+}
+
 int
 main (void)
 {
@@ -97,6 +126,10 @@ main (void)
       ALL_SCHEDULES (DOACROSS);
       BOTH_TYPES (REDUCING, schedule (dynamic));
       DOACROSS (int, 0, collapse (2) schedule (static, 5));
+      test_several_regions ();
     }
+  test_overlap ();
+  omp_set_num_threads (40);
+  ORDERED (int, 0, schedule (dynamic));
   return 0;
 }
