@@ -21,13 +21,6 @@ EXPORT const char **ompd_dll_locations;
   }
 GOMP_BREAKPOINTS (DEFINE_BREAKPOINT)
 
-#ifndef PIC
-/* A static link takes the descriptor only if something refers to it.  */
-extern const unsigned char GOMP_library_description[];
-static const void *const descriptor __attribute__ ((used))
-= GOMP_library_description;
-#endif
-
 /* Set *RESULT to the file name of the object that holds this code.  Unlike
    dladdr, this does not search a symbol table.  */
 static int
@@ -66,6 +59,11 @@ installed_library (void)
 void
 gomp_publish_ompd (void)
 {
+#ifndef PIC
+  /* A static link keeps the descriptor only if live code refers to it.  */
+  extern const unsigned char GOMP_library_description[];
+  __asm__ volatile("" : : "r"(GOMP_library_description));
+#endif
   static const char *locations[] = { NULL, OMPD_LIBRARY, NULL };
   locations[0] = installed_library ();
   in_program_order ();
