@@ -5,13 +5,7 @@
 static struct seat *
 seat_memo (space_t *space, ompd_addr_t task)
 {
-  return &space->memo.seats[gomp_hash (task, MEMO_BITS)];
-}
-
-static struct region_facts *
-region_memo (space_t *space, ompd_addr_t team)
-{
-  return &space->memo.regions[gomp_hash (team, MEMO_BITS)];
+  return &space->memo.seats[gomp_hash (task, SEAT_MEMO_BITS)];
 }
 
 static struct identity
@@ -21,10 +15,18 @@ region_identity (const struct team_record *team)
 }
 
 static bool
-is_same (struct identity first, struct identity second)
+is_known (const space_t *space, struct identity region,
+          struct region_facts *facts)
 {
-  return first.address == second.address
-         && first.generation == second.generation;
+  const struct region_facts *known = space->memo.regions;
+  for (int i = 0; i < REGION_MEMO_SIZE; i++)
+    if (known[i].self.address == region.address
+        && known[i].self.generation == region.generation)
+      {
+        *facts = known[i];
+        return true;
+      }
+  return false;
 }
 
 static ompd_rc_t
@@ -204,26 +206,24 @@ ompd_rc_t
 identify_region (space_t *space, const struct team_record *team,
                  struct region_facts *facts)
 {
-  struct region_facts *known = region_memo (space, team->address);
-  if (!is_same (known->self, region_identity (team)))
+  if (is_known (space, region_identity (team), facts))
+    return ompd_rc_ok;
+  *facts = (struct region_facts){ .self = region_identity (team),
+                                  .size = team->size,
+                                  .level = team->level,
+                                  .active_level = team->active_level };
+  if (team->encountering)
     {
-      struct region_facts found = { .self = region_identity (team),
-                                    .size = team->size,
-                                    .level = team->level,
-                                    .active_level = team->active_level };
-      if (team->encountering)
-        {
-          struct team_record outer;
-          ompd_rc_t rc = identify_task (space, team->encountering,
-                                        &found.encountering, &outer);
-          /* A region cannot outlast the task that met it.  */
-          EXPECT (rc != ompd_rc_unavailable);
-          TRY (rc);
-          found.enclosing = region_identity (&outer);
-        }
-      *known = found;
+      struct team_record outer;
+      ompd_rc_t rc = identify_task (space, team->encountering,
+                                    &facts->encountering, &outer);
+      /* A region cannot outlast the task that met it.  */
+      EXPECT (rc != ompd_rc_unavailable);
+      TRY (rc);
+      facts->enclosing = region_identity (&outer);
     }
-  *facts = *known;
+  struct memo *memo = &space->memo;
+  memo->regions[memo->regions_added++ % REGION_MEMO_SIZE] = *facts;
   return ompd_rc_ok;
 }
 
@@ -231,8 +231,7 @@ ompd_rc_t
 recall_region (space_t *space, struct identity region,
                struct region_facts *facts)
 {
-  *facts = *region_memo (space, region.address);
-  if (is_same (facts->self, region))
+  if (is_known (space, region, facts))
     return ompd_rc_ok;
   struct team_record team;
   TRY (reread_team (space, region, &team));

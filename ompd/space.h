@@ -39,7 +39,8 @@ struct seat
 
 /* Facts already read.  They cannot go out of date while the target runs, so
    they spare reads without risking a stale answer.  */
-#define MEMO_BITS 6
+#define SEAT_MEMO_BITS 6
+#define REGION_MEMO_SIZE 16
 struct memo
 {
   /* That of the roots.  It covers INDEX, and tools that keep an address space
@@ -47,8 +48,9 @@ struct memo
   uint64_t stamp;
   ompd_addr_t worker_root_pc;
   struct index_record index;
-  struct seat seats[1 << MEMO_BITS];
-  struct region_facts regions[1 << MEMO_BITS];
+  struct seat seats[1 << SEAT_MEMO_BITS];
+  struct region_facts regions[REGION_MEMO_SIZE];
+  unsigned regions_added;
 };
 
 /* Results of searches, which hold while the target stays stopped.  */

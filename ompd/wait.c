@@ -153,7 +153,7 @@ gompd_get_wait_info (ompd_address_space_handle_t *space, gompd_id_t task,
       EXPECT (found.object);
       /* In a forked team, a wait for anything but a mutex gives up.  */
       if (!view.team.forked || waits[wait].examine == examine_mutex)
-      TRY (end_searches (space, waits[wait].examine (space, &view, &found)));
+        TRY (end_searches (space, waits[wait].examine (space, &view, &found)));
     }
   *info = found;
   return ompd_rc_ok;
