@@ -252,6 +252,11 @@ typedef struct gompd_task_info_t
   /* The innermost taskgroup that waits for it, not counting those that it has
      opened itself.  0 once it has finished.  */
   gompd_id_t taskgroup;
+  /* A long taskloop gives its tasks ids only as they start or are offered to
+     other threads.  This many more, like this one but all queued, come after
+     it; only the thread that starts this one can get at them.  Those that a
+     thread is just splitting off are missed.  0 once it has finished.  */
+  uint64_t followers;
 
   /* The rest is 0 unless it has started and not yet returned.  */
   gompd_id_t scheduler; /* The task set aside for it; 0 if it is implicit.  */
@@ -266,7 +271,8 @@ ompd_rc_t gompd_get_task_info (ompd_address_space_handle_t *space,
                                gompd_id_t task, gompd_task_info_t *info);
 
 /* Visit every explicit task of a region that has not ended, finished ones too,
-   in no particular order.  Hundreds are read at a time, and none is kept.  */
+   in no particular order.  FOLLOWERS get no visit of their own.  Hundreds are
+   read at a time, and none is kept.  */
 ompd_rc_t gompd_for_each_task (ompd_address_space_handle_t *space,
                                gompd_task_visitor_t visit, void *data);
 

@@ -64,7 +64,9 @@ gomp_run_series (struct gomp_thread *self, struct gomp_task *task)
       /* Its children need the record.  */
       if (!gomp_descendants_done (task))
         {
-          gomp_create_siblings (self, task, creator, &icvs, series);
+          struct gomp_series rest = *series;
+          series->last = series->first;
+          gomp_create_siblings (self, task, creator, &icvs, &rest);
           return;
         }
       store_release (&task->generation, task->generation + 1);

@@ -9,6 +9,7 @@
 
 #include "libgomp/depend-table.h"
 #include "libgomp/records.h"
+#include "libgomp/task.h"
 #include "ompd/layout.h"
 
 #define OPENMP_VERSION 202111

@@ -74,7 +74,13 @@ enum entry_tag
   X (link, struct gomp_depend_link)                                           \
   X (queue, struct gomp_depend_queue)                                         \
   X (table, struct gomp_depend_table)                                         \
-  X (settings, struct gomp_settings)
+  X (settings, struct gomp_settings)                                          \
+  X (extra_use, struct gomp_task_extra)                                       \
+  X (series, struct gomp_series)
+
+/* A descriptor need not have the records from this one on, which the first
+   runtimes lacked.  */
+#define FIRST_OPTIONAL_RECORD RECORD_extra_use
 
 #define roots_FIELDS(V, P)                                                    \
   V (by_lwp, by_lwp)                                                          \
@@ -229,6 +235,14 @@ enum entry_tag
   V (affinity_format_length, affinity_format_length)                          \
   V (control_vars, control_vars)                                              \
   V (control_vars_length, control_vars_length)
+
+#define extra_use_FIELDS(V, P)                                                \
+  V (has_series, has_series)                                                  \
+  P (series, links)
+
+#define series_FIELDS(V, P)                                                   \
+  V (first, first)                                                            \
+  V (last, last)
 
 /* Where the path to an ICV starts.  */
 enum icv_home

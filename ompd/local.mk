@@ -40,7 +40,8 @@ EXTRA_DIST += ompd/libgompd.map
 libgomp_libgomp_la_LIBADD += ompd/descriptor.lo
 ompd/descriptor.lo: ompd/descriptor.c ompd/layout.h config.h \
 		libgomp/base.h libgomp/codes.h libgomp/depend-table.h \
-		libgomp/records.h libgomp/settings.h ompd/$(am__dirstamp)
+		libgomp/records.h libgomp/settings.h libgomp/task.h \
+		ompd/$(am__dirstamp)
 	$(AM_V_CC)$(LTCOMPILE) -I$(top_srcdir) -fno-lto -c -o $@ \
 	  $(srcdir)/ompd/descriptor.c
 EXTRA_DIST += ompd/descriptor.c

@@ -126,7 +126,7 @@ parse_entries (struct target *target, struct input input)
         TRY (parse_path (values, count, &target->paths[tag - TAG_ICV]));
     }
 
-  for (int i = 0; i < RECORD_COUNT; i++)
+  for (int i = 0; i < FIRST_OPTIONAL_RECORD; i++)
     ACCEPT (target->shapes[i].size != 0);
   for (int i = 0; i < PATH_COUNT; i++)
     ACCEPT (target->paths[i].width != 0);

@@ -72,6 +72,25 @@ skip_own_groups (const space_t *space, ompd_addr_t task, gompd_id_t *group)
   return ompd_rc_ok;
 }
 
+/* Set *COUNT to the number of other tasks that TASK's record stands for.  */
+static ompd_rc_t
+count_followers (const struct target *target, const struct task_record *task,
+                 uint64_t *count)
+{
+  if (!(task->flags & GOMP_TASK_TASKLOOP) || !task->extra
+      || !SIZE_OF (target, extra_use) || !SIZE_OF (target, series))
+    return ompd_rc_ok;
+  struct extra_use_record extra;
+  struct series_record series = { 0 };
+  TRY (read_extra_use (target, task->extra, &extra));
+  if (extra.has_series)
+    TRY (read_series (target, extra.series, &series));
+  /* A 32-bit target stores each bound in two halves.  */
+  if (series.first < series.last)
+    *count = series.last - series.first - 1;
+  return ompd_rc_ok;
+}
+
 static ompd_rc_t
 describe_explicit (const space_t *space, const struct task_record *task,
                    const struct member_record *member, gompd_task_info_t *info)
@@ -82,8 +101,10 @@ describe_explicit (const space_t *space, const struct task_record *task,
   info->function = task->function;
   info->parent = task->parent;
   info->site = task->site;
-  if (status != GOMP_TASK_FINISHED)
-    info->taskgroup = task->group;
+  if (status == GOMP_TASK_FINISHED)
+    return ompd_rc_ok;
+  info->taskgroup = task->group;
+  TRY (count_followers (&space->target, task, &info->followers));
   if (status != GOMP_TASK_STARTED)
     return ompd_rc_ok;
   info->scheduler = task->scheduler;
