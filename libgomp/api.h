@@ -86,7 +86,7 @@ EXPORT const char *omp_get_interop_str (uintptr_t object, int property,
 INLINE struct gomp_member *
 gomp_current_member (void)
 {
-  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_thread *self = gomp_self_if_any ();
   return self ? self->task->member : NULL;
 }
 

@@ -21,6 +21,9 @@
 #define CACHE_LINE 64
 #define OWN_LINE __attribute__ ((aligned (CACHE_LINE)))
 
+/* Keeps a variable that fast paths read away from those that change often. */
+#define READ_MOSTLY __attribute__ ((section (".data.read_mostly")))
+
 #define likely(condition) __builtin_expect (!!(condition), 1)
 #define unlikely(condition) __builtin_expect (!!(condition), 0)
 #define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])

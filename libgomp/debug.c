@@ -9,7 +9,7 @@
 
 #define OMPD_LIBRARY "libgompd.so.1"
 
-uint8_t gompd_enabled __attribute__ ((used));
+uint8_t gompd_enabled READ_MOSTLY __attribute__ ((used));
 
 EXPORT const char **ompd_dll_locations;
 

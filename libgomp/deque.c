@@ -19,7 +19,7 @@ gomp_deque_make_room (struct gomp_member *member)
 
   uint32_t capacity = old ? 2 * (old->mask + 1) : FIRST_CAPACITY;
   struct gomp_deque_slots *slots = gomp_block_take (
-      gomp_tls_self, sizeof *slots + capacity * sizeof slots->tasks[0]);
+      gomp_self_if_any (), sizeof *slots + capacity * sizeof slots->tasks[0]);
   slots->mask = capacity - 1;
   slots->outgrown = old;
   /* A late thief may look at any slot.  */

@@ -147,7 +147,7 @@ await_iteration (struct gomp_task *task, uint64_t outer, uint64_t iteration)
 #define DEFINE_DOACROSS(prefix, type)                                         \
   EXPORT void prefix##_post (const type *indices)                             \
   {                                                                           \
-    const struct gomp_loop *loop = &gomp_tls_self->task->member->loop;        \
+    const struct gomp_loop *loop = &gomp_self_if_any ()->task->member->loop;  \
     uint64_t iteration = indices[0];                                          \
     for (unsigned i = 1; i < loop->dimensions; i++)                           \
       iteration = iteration * loop->counts[i] + indices[i];                   \
@@ -156,7 +156,7 @@ await_iteration (struct gomp_task *task, uint64_t outer, uint64_t iteration)
                                                                               \
   EXPORT void prefix##_wait (type outer, ...)                                 \
   {                                                                           \
-    struct gomp_thread *self = gomp_tls_self;                                 \
+    struct gomp_thread *self = gomp_self_if_any ();                           \
     const struct gomp_loop *loop = &self->task->member->loop;                 \
     if ((uint64_t)outer >= loop->first)                                       \
       return;                                                                 \

@@ -57,6 +57,7 @@ after_fork_in_child (void)
   gomp_roots.last_inherited = gomp_last_holder_id ();
   survivor = self ? self->holder_id : 0;
   gomp_registry_after_fork (self);
+  gomp_mutex_sleepers = 0;
 
   for (struct gomp_team *team = gomp_all_teams; team; team = team->next_made)
     {

@@ -7,7 +7,7 @@
 static const struct gomp_icvs *
 icvs (void)
 {
-  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_thread *self = gomp_self_if_any ();
   return self ? &self->task->icvs : &gomp_settings.initial;
 }
 
@@ -20,14 +20,14 @@ own_icvs (void)
 static unsigned
 task_flags (void)
 {
-  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_thread *self = gomp_self_if_any ();
   return self ? self->task->flags : GOMP_TASK_IMPLICIT;
 }
 
 int
 omp_get_thread_num (void)
 {
-  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_thread *self = gomp_self_if_any ();
   return likely (self) ? self->num : 0;
 }
 
@@ -64,7 +64,7 @@ ancestor (int level)
 {
   if (level <= 0 || level > omp_get_level ())
     return NULL;
-  struct gomp_member *member = gomp_tls_self->task->member;
+  struct gomp_member *member = gomp_self_if_any ()->task->member;
   while (member->team->level > (unsigned)level)
     member = member->team->encountering->member;
   return member;

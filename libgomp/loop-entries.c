@@ -69,12 +69,12 @@ begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
                                                                               \
   static bool type##_next (type *from, type *to)                              \
   {                                                                           \
-    return type##_chunk (gomp_tls_self->task->member, from, to);              \
+    return type##_chunk (gomp_self_if_any ()->task->member, from, to);        \
   }                                                                           \
                                                                               \
   static bool type##_ordered_next (type *from, type *to)                      \
   {                                                                           \
-    struct gomp_thread *self = gomp_tls_self;                                 \
+    struct gomp_thread *self = gomp_self_if_any ();                           \
     GOMP_ENTER (self);                                                        \
     gomp_finish_ordered_chunk (self);                                         \
     return type##_chunk (self->task->member, from, to);                       \
@@ -104,7 +104,7 @@ begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
         schedule, chunk > 0 ? chunk : 0);                                     \
     spec.doacross = true;                                                     \
     struct gomp_member *member = begin (&spec, reductions, scratch);          \
-    uint64_t *copy = gomp_begin_doacross (gomp_tls_self, dimensions);         \
+    uint64_t *copy = gomp_begin_doacross (gomp_self_if_any (), dimensions);   \
     for (unsigned i = 0; i < dimensions; i++)                                 \
       copy[i] = counts[i];                                                    \
     gomp_measure_doacross (&member->loop);                                    \
@@ -251,7 +251,7 @@ describe_sections (unsigned count)
 EXPORT unsigned
 GOMP_sections_next (void)
 {
-  struct gomp_member *member = gomp_tls_self->task->member;
+  struct gomp_member *member = gomp_self_if_any ()->task->member;
   return gomp_next_chunk (member) ? member->loop.last : 0;
 }
 

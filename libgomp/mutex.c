@@ -9,11 +9,14 @@ enum
   MAX_BACKOFF = 64
 };
 
+uint32_t gomp_mutex_sleepers READ_MOSTLY;
+
 void
 gomp_mutex_contend (uint32_t *mutex, uint32_t holder, bool inherit)
 {
   struct gomp_spin spin = { 0 };
   unsigned backoff = 1;
+  bool counted = false, napped = false;
   for (;;)
     {
       uint32_t word = load_relaxed (mutex);
@@ -23,21 +26,32 @@ gomp_mutex_contend (uint32_t *mutex, uint32_t holder, bool inherit)
           if (compare_exchange (mutex, &word,
                                 holder | (word & GOMP_MUTEX_SLEEPERS),
                                 ACQUIRE))
-            return;
+            break;
         }
       else if (gomp_spin_for (&spin, backoff))
         backoff += backoff < MAX_BACKOFF ? backoff : 0;
+      else if (!counted)
+        {
+          /* Sequentially consistent: see gomp_mutex_unlock.  */
+          fetch_add (&gomp_mutex_sleepers, 1, SEQ_CST);
+          counted = true;
+        }
       /* Relaxed: the bit guards no data.  */
       else if (compare_exchange (mutex, &word, word | GOMP_MUTEX_SLEEPERS,
                                  RELAXED))
         {
-          gomp_futex_wait (mutex, word | GOMP_MUTEX_SLEEPERS, GOMP_ALL_TONES,
-                           0);
-          gomp_spin_after_sleep (&spin);
+          if (gomp_futex_wait (mutex, word | GOMP_MUTEX_SLEEPERS,
+                               GOMP_ALL_TONES,
+                               napped ? 0 : gomp_now () + GOMP_NAP_NS))
+            gomp_spin_after_sleep (&spin);
+          else
+            napped = true;
           /* An unlock wakes one thread, which answers for the others.  */
           holder |= GOMP_MUTEX_SLEEPERS;
         }
     }
+  if (counted)
+    fetch_sub (&gomp_mutex_sleepers, 1, RELAXED);
 }
 
 void

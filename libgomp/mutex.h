@@ -22,6 +22,9 @@ void gomp_mutex_wait (struct gomp_thread *self, uint32_t *mutex,
 
 void gomp_mutex_wake (uint32_t *mutex);
 
+/* How many threads have gone to sleep on any mutex, and not yet got it.  */
+extern uint32_t gomp_mutex_sleepers;
+
 #pragma GCC visibility pop
 
 INLINE bool
@@ -36,7 +39,7 @@ gomp_mutex_try (uint32_t *mutex, uint32_t holder)
 INLINE void
 gomp_mutex_lock (uint32_t *mutex)
 {
-  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_thread *self = gomp_self_if_any ();
   uint32_t holder = self ? self->holder_id : GOMP_ANONYMOUS_HOLDER;
   if (unlikely (!gomp_mutex_try (mutex, holder)))
     gomp_mutex_contend (mutex, holder, true);
@@ -57,11 +60,23 @@ gomp_mutex_acquire (struct gomp_thread *self, uint32_t *mutex,
   self->task->depth = 0;
 }
 
+/* While nobody sleeps, a plain store will do, at half the cost of a lock and
+   unlock.  It can overwrite the mark of a thread that is just falling asleep.
+   If the second look misses that thread too, it wakes from its nap.  */
 INLINE void
 gomp_mutex_unlock (uint32_t *mutex)
 {
+  bool wake;
   /* Release: publishes what the mutex guards.  */
-  if (unlikely (exchange (mutex, 0, RELEASE) & GOMP_MUTEX_SLEEPERS))
+  if (unlikely (load_relaxed (&gomp_mutex_sleepers)))
+    wake = exchange (mutex, 0, RELEASE) & GOMP_MUTEX_SLEEPERS;
+  else
+    {
+      store_release (mutex, 0);
+      in_program_order ();
+      wake = load_relaxed (&gomp_mutex_sleepers);
+    }
+  if (unlikely (wake))
     gomp_mutex_wake (mutex);
 }
 

@@ -82,7 +82,7 @@ bool
 gomp_spin_longer (struct gomp_spin *spin)
 {
   struct gomp_spin_habit none = { 0 };
-  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_thread *self = gomp_self_if_any ();
   struct gomp_spin_habit *habit = self ? &self->habit : &none;
 
   /* Most waits end within a batch, and never look at the clock.  */
@@ -130,7 +130,7 @@ gomp_spin_longer (struct gomp_spin *spin)
 void
 gomp_spin_after_sleep (struct gomp_spin *spin)
 {
-  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_thread *self = gomp_self_if_any ();
   if (self && spin->since)
     self->habit.patient = gomp_now () - spin->since < PATIENT_NS;
   *spin = (struct gomp_spin){ 0 };

@@ -8,6 +8,7 @@
 #include "scheduler.h"
 
 __thread struct gomp_thread *gomp_tls_self;
+ptrdiff_t gomp_tls_offset READ_MOSTLY;
 
 /* Set for initial threads, to learn when they end.  */
 static pthread_key_t exit_key;
@@ -52,6 +53,24 @@ gomp_spare_thread (struct gomp_thread *thread)
   thread->next_spare = spare_threads;
   spare_threads = thread;
   gomp_mutex_unlock (&gomp_registry_mutex);
+}
+
+void
+gomp_begin_worker (struct gomp_thread *self)
+{
+  gomp_tls_self = self;
+#ifdef GOMP_THREAD_POINTER
+  /* A new thread's static TLS, and nothing else, lies between its stack and
+     its thread pointer.  Dynamic TLS comes from the heap.  */
+  uintptr_t address = (uintptr_t)&gomp_tls_self;
+  uintptr_t thread_pointer = (uintptr_t)GOMP_THREAD_POINTER;
+  if (!load_relaxed (&gomp_tls_offset)
+      && (uintptr_t)__builtin_frame_address (0) < address
+      && address < thread_pointer)
+    store_relaxed (&gomp_tls_offset, address - thread_pointer);
+#endif
+  gomp_register (self);
+  gomp_announce (ompd_bp_thread_begin);
 }
 
 static bool

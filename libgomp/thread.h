@@ -11,6 +11,13 @@
    only reads must then answer as for an initial task, without registering.  */
 extern __thread struct gomp_thread *gomp_tls_self;
 
+/* How far GOMP_TLS_SELF is from the thread pointer, once that is known to be
+   the same in every thread; until then 0.  */
+extern ptrdiff_t gomp_tls_offset;
+
+/* Make SELF the calling thread, which the runtime has started.  */
+void gomp_begin_worker (struct gomp_thread *self);
+
 struct gomp_thread *gomp_adopt_thread (void);
 
 /* The calling thread if it is registered, which the thread that loaded the
@@ -32,11 +39,28 @@ bool gomp_release_workers (void);
 
 #pragma GCC visibility pop
 
+/* A shared library that does not demand static TLS pays for a call at each
+   access, even though it nearly always gets it.  */
+#if defined PIC && (defined __x86_64__ || defined __i386__)
+#define GOMP_THREAD_POINTER ((char *)__builtin_thread_pointer ())
+#endif
+
+INLINE struct gomp_thread *
+gomp_self_if_any (void)
+{
+#ifdef GOMP_THREAD_POINTER
+  ptrdiff_t offset = load_relaxed (&gomp_tls_offset);
+  if (likely (offset))
+    return *(struct gomp_thread **)(GOMP_THREAD_POINTER + offset);
+#endif
+  return gomp_tls_self;
+}
+
 /* The calling thread, which becomes an OpenMP thread if it is not one.  */
 INLINE struct gomp_thread *
 gomp_self (void)
 {
-  struct gomp_thread *self = gomp_tls_self;
+  struct gomp_thread *self = gomp_self_if_any ();
   return likely (self) ? self : gomp_adopt_thread ();
 }
 

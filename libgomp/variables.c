@@ -15,7 +15,7 @@
 /* For workers, if the stack is unlimited; glibc would give them less.  */
 #define DEFAULT_STACK_SIZE (8 << 20)
 
-struct gomp_settings gomp_settings;
+struct gomp_settings gomp_settings READ_MOSTLY;
 
 /* What the variables read so far mean for the others.  */
 static struct

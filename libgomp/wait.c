@@ -8,11 +8,6 @@
 
 #include "wait.h"
 
-enum
-{
-  NAP_NS = 20000000
-};
-
 /* Return the result or the negated error, and leave the program's errno.  */
 static long
 futex (uint32_t *word, int operation, uint32_t value, const long *time,
@@ -65,7 +60,7 @@ gomp_doze (struct gomp_waiter *waiter)
 
   bool nap = waiter->restless || (waiter->unfenced && !waiter->napped);
   if (gomp_futex_wait (&bell->rings, waiter->rings, waiter->tones,
-                       nap ? gomp_now () + NAP_NS : 0))
+                       nap ? gomp_now () + GOMP_NAP_NS : 0))
     {
       waiter->armed = false;
       gomp_spin_after_sleep (&waiter->spin);

@@ -16,6 +16,7 @@
 #include "spin.h"
 
 #define GOMP_ALL_TONES UINT32_MAX
+#define GOMP_NAP_NS 20000000
 
 struct gomp_waiter
 {

@@ -5,7 +5,6 @@
    its own bench, so that the team's forks no longer disturb it.  */
 
 #include "barrier.h"
-#include "debug.h"
 #include "region.h"
 #include "registry.h"
 #include "wait.h"
@@ -51,9 +50,7 @@ work (struct gomp_thread *self)
 
   self->root_pc = GOMP_CALL_SITE;
   self->root_sp = __builtin_dwarf_cfa ();
-  gomp_tls_self = self;
-  gomp_register (self);
-  gomp_announce (ompd_bp_thread_begin);
+  gomp_begin_worker (self);
   /* The primary may be adding seats, so MEMBERS can change.  */
   if (fetch_sub (&team->starting, 1, SEQ_CST) == 1)
     gomp_ring (&load_acquire (&team->members)[0]->bench, GOMP_ALL_TONES);
