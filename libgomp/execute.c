@@ -100,6 +100,8 @@ orphan (struct gomp_thread *self, struct gomp_task *task)
 void
 gomp_abandon_task (struct gomp_thread *self, struct gomp_task *task)
 {
+  task->parent->stand_in = NULL;
+  gomp_drop_stand_ins (self, task);
   store_relaxed (&task->status, GOMP_TASK_FINISHED);
   gomp_count_task (task, GOMP_SUBTREE);
   orphan (self, task);
@@ -201,7 +203,7 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
       if (unlikely (task->extra) && task->extra->has_series)
         gomp_run_series (self, task);
       else if (likely (!gomp_is_discarded (task)))
-        gomp_execute (self, task, task->data);
+        gomp_execute (self, task);
       gomp_free_task_data (self, task);
       if (unlikely (task->flags & GOMP_TASK_HAS_EVENT)
           && !outlast_event (self, task))

@@ -1,8 +1,9 @@
 /* The steps of an explicit task's life that both its creator and the scheduler
    take.
 
-   A free task record has no frames, wait, extra block or dependence table, and
-   nothing outstanding, so that creating a task need not clear them.  */
+   A free task record has no frames, wait, extra block, data block or
+   dependence table, and nothing outstanding, so that creating a task need not
+   clear them.  In the pool it has no stand-in either.  */
 
 #ifndef GOMP_EXECUTE_H
 #define GOMP_EXECUTE_H
@@ -11,11 +12,11 @@
 #include "pool.h"
 #include "scheduler.h"
 
-/* Data that does not fit in the record lies in a block that SMALL_DATA
-   describes.  */
+/* Where a task's data is, if not in its record.  */
 struct __attribute__ ((may_alias)) gomp_data_block
 {
-  void *memory;
+  void *data;
+  void *memory; /* Null if DATA is borrowed.  */
   size_t size;
 };
 
@@ -25,17 +26,26 @@ gomp_data_block (struct gomp_task *task)
   return (struct gomp_data_block *)task->small_data;
 }
 
+INLINE void *
+gomp_task_data (struct gomp_task *task)
+{
+  return task->data_apart ? gomp_data_block (task)->data : task->small_data;
+}
+
 INLINE void
 gomp_free_task_data (struct gomp_thread *self, struct gomp_task *task)
 {
-  if (unlikely (task->data != task->small_data)
-      && gomp_data_block (task)->memory)
+  if (likely (!task->data_apart))
+    return;
+  task->data_apart = false;
+  if (gomp_data_block (task)->memory)
     gomp_block_give (self, gomp_data_block (task)->memory,
                      gomp_data_block (task)->size);
 }
 
+/* End this use of the record TASK.  */
 INLINE void
-gomp_free_task (struct gomp_thread *self, struct gomp_task *task)
+gomp_retire_task (struct gomp_thread *self, struct gomp_task *task)
 {
   store_relaxed (&task->status, GOMP_TASK_FREE);
   in_program_order ();
@@ -43,6 +53,12 @@ gomp_free_task (struct gomp_thread *self, struct gomp_task *task)
   in_program_order ();
   if (unlikely (task->child_dependences))
     gomp_free_dependences (self, task);
+}
+
+INLINE void
+gomp_free_task (struct gomp_thread *self, struct gomp_task *task)
+{
+  gomp_retire_task (self, task);
   gomp_pool_give (self, GOMP_TASK_POOL, task);
 }
 
@@ -69,22 +85,38 @@ gomp_is_discarded (const struct gomp_task *task)
              && gomp_tasks_cancelled (task));
 }
 
-/* Set the current task of SELF aside while the body of TASK runs on DATA.  */
+/* Ready TASK to run on top of CURRENT.  */
 INLINE void
-gomp_execute (struct gomp_thread *self, struct gomp_task *task, void *data)
+gomp_stack_task (struct gomp_task *task, struct gomp_task *current)
 {
-  struct gomp_task *current = self->task;
   task->member = current->member;
   task->scheduler = current;
-  task->deque_mark = current->member->deque.bottom;
   task->stack_depth = current->stack_depth + 1;
+}
+
+/* Set CURRENT aside while TASK, which is stacked on it, runs FN (DATA).  */
+INLINE void
+gomp_run_stacked (struct gomp_thread *self, struct gomp_task *current,
+                  struct gomp_task *task, void (*fn) (void *), void *data)
+{
+  task->deque_mark = current->member->deque.bottom;
   in_program_order ();
   store_relaxed (&task->status, GOMP_TASK_STARTED);
   in_program_order ();
   self->task = task;
-  gomp_run_body (task, task->fn, data);
+  gomp_run_body (task, fn, data);
   self->task = current;
   in_program_order ();
+}
+
+/* Run the body of TASK, which is not a stand-in.  */
+INLINE void
+gomp_execute (struct gomp_thread *self, struct gomp_task *task)
+{
+  struct gomp_task *current = self->task;
+  gomp_stack_task (task, current);
+  gomp_run_stacked (self, current, task, task->fn, gomp_task_data (task));
+  gomp_drop_stand_ins (self, task);
 }
 
 #endif

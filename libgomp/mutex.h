@@ -3,6 +3,7 @@
 #ifndef GOMP_MUTEX_H
 #define GOMP_MUTEX_H
 
+#include "pool.h"
 #include "thread.h"
 
 #define GOMP_MUTEX_SLEEPERS (~GOMP_MUTEX_HOLDER)
@@ -57,7 +58,11 @@ gomp_mutex_acquire (struct gomp_thread *self, uint32_t *mutex,
       gomp_mutex_wait (self, mutex, wait);
     }
   /* Its children may want the mutex, so queue as many as for any root.  */
-  self->task->depth = 0;
+  if (self->task->depth)
+    {
+      self->task->depth = 0;
+      gomp_drop_stand_ins (self, self->task);
+    }
 }
 
 /* While nobody sleeps, a plain store will do, at half the cost of a lock and

@@ -59,6 +59,17 @@ gomp_pool_give (struct gomp_thread *self, unsigned pool, void *memory)
   cache->count++;
 }
 
+/* Give back the stand-in of TASK, and that one's, and so on.  */
+INLINE void
+gomp_drop_stand_ins (struct gomp_thread *self, struct gomp_task *task)
+{
+  for (struct gomp_task *next; (next = task->stand_in); task = next)
+    {
+      task->stand_in = NULL;
+      gomp_pool_give (self, GOMP_TASK_POOL, next);
+    }
+}
+
 INLINE unsigned
 gomp_pool_for (size_t size)
 {

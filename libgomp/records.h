@@ -57,19 +57,22 @@ struct gomp_task
   void *exit_frame, *enter_frame;
   void *enter_site; /* Return address of ENTER_FRAME, while that is set.  */
 
-  void *site; /* Return address of the call that created the task.  */
+  /* A free record, kept filled in for the next child that runs at once.  */
+  struct gomp_task *stand_in;
   void *wait_object;
   gomp_tally pending;
   struct gomp_taskgroup *group; /* The innermost, perhaps inherited.  */
   struct gomp_icvs icvs;
-  uint32_t depth;       /* Ancestors since one took a mutex; saturates.  */
+  uint8_t depth;        /* Ancestors since one took a mutex; saturates.  */
+  bool data_apart;      /* SMALL_DATA holds a struct gomp_data_block.  */
+  uint16_t queue_limit; /* Of a stand-in: its parent's.  */
   uint32_t deque_mark;  /* Own queued tasks from here on are descendants.  */
   uint32_t stack_depth; /* Tasks below this one on its thread's stack.  */
 
   gomp_tally settled;
   struct gomp_depend_table *child_dependences;
   struct gomp_task_extra *extra; /* Null for a plain task.  */
-  void *data;
+  void *site; /* Return address of the call that created the task.  */
   char small_data[32] __attribute__ ((aligned (16)));
 } OWN_LINE;
 

@@ -5,6 +5,7 @@
 
 #include "loop.h"
 #include "places.h"
+#include "pool.h"
 #include "scheduler.h"
 #include "team.h"
 #include "workshare.h"
@@ -88,6 +89,7 @@ gomp_set_up_member (struct gomp_thread *self, struct gomp_member *member,
   struct gomp_team *team = member->team;
   struct gomp_task *task = &member->task;
 
+  gomp_drop_stand_ins (self, task);
   task->wait = GOMP_WAIT_NONE;
   task->icvs = team->icvs;
   task->group = team->group;

@@ -46,7 +46,7 @@ void gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data);
 /* Run TASK, which its parent counts, and finish it.  */
 void gomp_run_task (struct gomp_thread *self, struct gomp_task *task);
 
-/* Finish TASK, which ran at once, uncounted, and has left descendants.  */
+/* Finish the stand-in TASK, which has left descendants.  */
 void gomp_abandon_task (struct gomp_thread *self, struct gomp_task *task);
 
 /* Queue TASK, whose dependences are met.  */

@@ -16,9 +16,14 @@ enum
   MAX_STACKED = 96
 };
 
-static uint32_t
-queue_limit (uint32_t size)
+/* How many tasks its member may have queued before PARENT runs a child
+   itself.  */
+INLINE uint32_t
+queue_limit (const struct gomp_task *parent)
 {
+  uint32_t size = parent->member->team->size;
+  if (parent->depth >= RECURSION_DEPTH)
+    return 2 * size + 2;
   return size <= 4 ? QUEUED_PER_THREAD * size
                    : QUEUED_PER_THREAD * 4 + 2 * size;
 }
@@ -27,33 +32,55 @@ queue_limit (uint32_t size)
 INLINE bool
 has_queued_enough (const struct gomp_task *parent, int priority)
 {
-  struct gomp_member *member = parent->member;
-  uint32_t size = member->team->size;
+  const struct gomp_team *team = parent->member->team;
   if (unlikely (priority))
-    return load_relaxed (&member->team->inbox_count)
-               >= QUEUED_PER_THREAD * size
+    return load_relaxed (&team->inbox_count) >= QUEUED_PER_THREAD * team->size
            && parent->stack_depth < MAX_STACKED;
   if (unlikely (parent->stack_depth >= MAX_STACKED))
     return parent->pending - load_relaxed (&parent->settled)
-           >= queue_limit (size) * GOMP_SUBTREE;
-  return gomp_deque_holds (member, parent->depth >= RECURSION_DEPTH
-                                       ? 2 * size + 2
-                                       : queue_limit (size));
+           >= QUEUED_PER_THREAD * team->size * GOMP_SUBTREE;
+  return gomp_deque_holds (parent->member, queue_limit (parent));
+}
+
+/* A record with what is the same for all children of PARENT.  */
+INLINE struct gomp_task *
+new_child (struct gomp_thread *self, struct gomp_task *parent)
+{
+  struct gomp_task *task = gomp_pool_take (self, GOMP_TASK_POOL);
+  store_relaxed (&task->parent, parent);
+  task->member = parent->member;
+  task->depth = parent->depth + (parent->depth < RECURSION_DEPTH);
+  return task;
+}
+
+INLINE void
+describe (struct gomp_task *task, const struct gomp_task *parent,
+          void (*fn) (void *), unsigned flags)
+{
+  task->flags = flags | (parent->flags & GOMP_TASK_FINAL);
+  task->fn = fn;
+  task->site = parent->enter_site;
+  task->group = parent->group;
+  task->icvs = parent->icvs;
 }
 
 INLINE struct gomp_task *
 new_task (struct gomp_thread *self, void (*fn) (void *), unsigned flags)
 {
-  struct gomp_task *parent = self->task;
-  struct gomp_task *task = gomp_pool_take (self, GOMP_TASK_POOL);
-  task->flags = flags | (parent->flags & GOMP_TASK_FINAL);
-  task->fn = fn;
-  store_relaxed (&task->parent, parent);
-  task->member = parent->member;
-  task->site = parent->enter_site;
-  task->group = parent->group;
-  task->icvs = parent->icvs;
-  task->depth = parent->depth + (parent->depth < RECURSION_DEPTH);
+  struct gomp_task *parent = self->task, *task = new_child (self, parent);
+  describe (task, parent, fn, flags);
+  return task;
+}
+
+static struct gomp_task *
+stand_in_for (struct gomp_thread *self, struct gomp_task *parent)
+{
+  if (parent->stand_in)
+    return parent->stand_in;
+  struct gomp_task *task = parent->stand_in = new_child (self, parent);
+  gomp_stack_task (task, parent);
+  uint32_t limit = parent->member->team->level ? queue_limit (parent) : 0;
+  task->queue_limit = limit < UINT16_MAX ? limit : UINT16_MAX;
   return task;
 }
 
@@ -82,7 +109,8 @@ capture_data (struct gomp_thread *self, struct gomp_task *task,
   if (at_once && !spec->copy)
     {
       data = spec->data;
-      gomp_data_block (task)->memory = NULL;
+      *gomp_data_block (task) = (struct gomp_data_block){ .data = data };
+      task->data_apart = true;
     }
   else
     {
@@ -90,10 +118,12 @@ capture_data (struct gomp_thread *self, struct gomp_task *task,
         {
           size_t slack = spec->alignment > CACHE_LINE ? spec->alignment : 0;
           size_t size = (spec->size ? spec->size : 1) + slack;
-          data = gomp_block_take (self, size);
-          *gomp_data_block (task) = (struct gomp_data_block){ data, size };
+          char *memory = data = gomp_block_take (self, size);
           if (slack)
             data += -(uintptr_t)data & (slack - 1);
+          *gomp_data_block (task)
+              = (struct gomp_data_block){ data, memory, size };
+          task->data_apart = true;
         }
       if (likely (!spec->copy))
         copy_data (data, spec->data, spec->size);
@@ -109,26 +139,32 @@ capture_data (struct gomp_thread *self, struct gomp_task *task,
     }
   if (spec->series)
     gomp_store_bounds (spec->series, data);
-  return task->data = data;
+  return data;
+}
+
+INLINE void
+end_stand_in (struct gomp_thread *self, struct gomp_task *task)
+{
+  if (likely (gomp_descendants_done (task)))
+    gomp_retire_task (self, task);
+  else
+    gomp_abandon_task (self, task);
 }
 
 /* Nothing can wait for such a task, so it is not even counted.  */
 INLINE void
 run_at_once (struct gomp_thread *self, const struct gomp_task_spec *spec)
 {
-  struct gomp_task *task
-      = new_task (self, spec->fn, spec->flags | GOMP_TASK_UNDEFERRED);
-  if (likely (!spec->copy && !spec->series))
-    gomp_execute (self, task, spec->data);
-  else
-    {
-      gomp_execute (self, task, capture_data (self, task, spec, true));
-      gomp_free_task_data (self, task);
-    }
-  if (likely (gomp_descendants_done (task)))
-    gomp_free_task (self, task);
-  else
-    gomp_abandon_task (self, task);
+  struct gomp_task *parent = self->task, *task = stand_in_for (self, parent);
+  describe (task, parent, spec->fn, spec->flags | GOMP_TASK_UNDEFERRED);
+  /* A copy constructor may create tasks, which must not take this record.  */
+  parent->stand_in = NULL;
+  void *data = capture_data (self, task, spec, true);
+  gomp_drop_stand_ins (self, parent);
+  parent->stand_in = task;
+  gomp_run_stacked (self, parent, task, spec->fn, data);
+  gomp_free_task_data (self, task);
+  end_stand_in (self, task);
 }
 
 INLINE void
@@ -263,12 +299,12 @@ gomp_create_task (struct gomp_thread *self, const struct gomp_task_spec *spec)
 }
 
 void
-gomp_create_siblings (struct gomp_thread *self, const struct gomp_task *model,
+gomp_create_siblings (struct gomp_thread *self, struct gomp_task *model,
                       struct gomp_member *creator,
                       const struct gomp_icvs *icvs,
                       const struct gomp_series *series)
 {
-  struct gomp_task_spec spec = { .data = model->data,
+  struct gomp_task_spec spec = { .data = gomp_task_data (model),
                                  .size = series->size,
                                  .alignment = series->alignment,
                                  .series = series };
@@ -294,34 +330,65 @@ gomp_create_siblings (struct gomp_thread *self, const struct gomp_task *model,
   gomp_queue_task (self->task->member, task);
 }
 
+/* Older compilers pass fewer arguments, and never set their flags.  */
+#define RARE_CLAUSES                                                          \
+  (GOMP_CLAUSE_DEPEND | GOMP_CLAUSE_PRIORITY | GOMP_CLAUSE_DETACH)
+
+static NOINLINE void
+create_plain (void (*fn) (void *), void *data, void (*copy) (void *, void *),
+              long size, long alignment, uint8_t flags)
+{
+  create (gomp_self_if_any (),
+          &(struct gomp_task_spec){ .fn = fn,
+                                    .data = data,
+                                    .copy = copy,
+                                    .size = size,
+                                    .alignment = alignment,
+                                    .flags = flags });
+}
+
+/* What create would find, for the commonest case and with fewer tests.  */
+INLINE bool
+stand_in_will_do (const struct gomp_task *parent, uint8_t flags)
+{
+  return parent->stand_in && likely (!gomp_settings.cancellation)
+         && ((gomp_deque_holds (parent->member, parent->stand_in->queue_limit)
+              && likely (parent->stack_depth < MAX_STACKED))
+             || gomp_is_undeferred (parent, flags));
+}
+
 EXPORT void
 GOMP_task (void (*fn) (void *), void *data, void (*copy) (void *, void *),
            long size, long alignment, bool may_defer, unsigned clauses,
            void **depend, int priority, void *event)
 {
   struct gomp_thread *self = gomp_self ();
+  struct gomp_task *parent = self->task;
   GOMP_ENTER (self);
-  struct gomp_task_spec spec = {
-    .fn = fn,
-    .data = data,
-    .copy = copy,
-    .size = size,
-    .alignment = alignment,
-    .flags = gomp_task_flags (clauses, may_defer),
-  };
+  uint8_t flags = gomp_task_flags (clauses, may_defer);
 
-  /* Older compilers pass fewer arguments, and never set their flags.  */
-  if (likely (!(
-          clauses
-          & (GOMP_CLAUSE_DEPEND | GOMP_CLAUSE_PRIORITY | GOMP_CLAUSE_DETACH))))
-    create (self, &spec);
-  else
+  if (unlikely (clauses & RARE_CLAUSES))
+    gomp_create_task (
+        self, &(struct gomp_task_spec){
+                  .fn = fn,
+                  .data = data,
+                  .copy = copy,
+                  .size = size,
+                  .alignment = alignment,
+                  .depend = clauses & GOMP_CLAUSE_DEPEND ? depend : NULL,
+                  .event = clauses & GOMP_CLAUSE_DETACH ? event : NULL,
+                  .priority = clauses & GOMP_CLAUSE_PRIORITY
+                                  ? gomp_task_priority (priority)
+                                  : 0,
+                  .flags = flags,
+              });
+  else if (likely (!copy && stand_in_will_do (parent, flags)))
     {
-      struct gomp_task_spec full = spec;
-      full.depend = clauses & GOMP_CLAUSE_DEPEND ? depend : NULL;
-      full.event = clauses & GOMP_CLAUSE_DETACH ? event : NULL;
-      full.priority
-          = clauses & GOMP_CLAUSE_PRIORITY ? gomp_task_priority (priority) : 0;
-      gomp_create_task (self, &full);
+      struct gomp_task *task = parent->stand_in;
+      describe (task, parent, fn, flags | GOMP_TASK_UNDEFERRED);
+      gomp_run_stacked (self, parent, task, fn, data);
+      end_stand_in (self, task);
     }
+  else
+    create_plain (fn, data, copy, size, alignment, flags);
 }

@@ -84,8 +84,7 @@ void gomp_create_task (struct gomp_thread *self,
 
 /* Queue the tasks of SERIES, which are like MODEL but have ICVS.  MODEL must
    be unfinished, and its parent be running as CREATOR.  */
-void gomp_create_siblings (struct gomp_thread *self,
-                           const struct gomp_task *model,
+void gomp_create_siblings (struct gomp_thread *self, struct gomp_task *model,
                            struct gomp_member *creator,
                            const struct gomp_icvs *icvs,
                            const struct gomp_series *series);

@@ -56,8 +56,8 @@ gomp_run_series (struct gomp_thread *self, struct gomp_task *task)
             half.first = series->last -= (half.last - half.first) / 2;
             gomp_create_siblings (self, task, creator, &icvs, &half);
           }
-      store_bounds (series, task->data);
-      gomp_execute (self, task, task->data);
+      store_bounds (series, gomp_task_data (task));
+      gomp_execute (self, task);
       if (++series->first == series->last)
         return;
 
