@@ -3,7 +3,7 @@
 #ifndef GOMP_DEPEND_TABLE_H
 #define GOMP_DEPEND_TABLE_H
 
-#include "records.h"
+#include "scheduler.h"
 
 struct gomp_depend_table
 {
@@ -16,11 +16,23 @@ struct gomp_depend_table
   struct gomp_depend_queue **buckets;
   struct gomp_member *owner; /* The parent's.  */
 
+  /* By how long recent tasks fell short of GOMP_SMALL_TASK_NS, in sum, and
+     when the last of them ended.  */
+  uint32_t smallness;
+  uint64_t last_end;
+
   /* The parent's own; see throttle.c.  */
   uint32_t excused;
   uint32_t slowness;
 
   struct gomp_depend_queue all_memory;
 };
+
+#pragma GCC visibility push(hidden)
+
+void gomp_weigh_dependent (struct gomp_depend_table *table,
+                           const struct gomp_timing *timing);
+
+#pragma GCC visibility pop
 
 #endif

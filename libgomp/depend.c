@@ -333,7 +333,8 @@ gomp_dependent_detached (struct gomp_task *task)
 }
 
 struct gomp_task *
-gomp_remove_dependences (struct gomp_thread *self, struct gomp_task *task)
+gomp_remove_dependences (struct gomp_thread *self, struct gomp_task *task,
+                         const struct gomp_timing *timing)
 {
   struct release release = { .table = task->parent->child_dependences };
   gomp_mutex_lock (&release.table->lock);
@@ -344,6 +345,8 @@ gomp_remove_dependences (struct gomp_thread *self, struct gomp_task *task)
   FOR_EACH_LINK (link, task->extra)
     remove_link (self, &release, link);
 
+  if (timing && task->fn)
+    gomp_weigh_dependent (release.table, timing);
   if (!(task->flags & GOMP_TASK_HAS_EVENT))
     add_to (&release.table->runnable, -1);
   add_to (&release.table->tasks, -1);

@@ -5,6 +5,8 @@
 
 #include "records.h"
 
+struct gomp_timing;
+
 #pragma GCC visibility push(hidden)
 
 /* How many links a task needs for DEPEND, which is in the compiler's format.
@@ -22,10 +24,15 @@ bool gomp_add_dependences (struct gomp_thread *self, struct gomp_task *task,
 /* TASK can make no more progress until its event is fulfilled.  */
 void gomp_dependent_detached (struct gomp_task *task);
 
-/* TASK has finished.  Return the deferred tasks that this makes ready, linked
-   by NEXT, the oldest last.  */
+/* TASK has finished, with TIMING if that is not null.  Return the deferred
+   tasks that this makes ready, linked by NEXT, the oldest last.  */
 struct gomp_task *gomp_remove_dependences (struct gomp_thread *self,
-                                           struct gomp_task *task);
+                                           struct gomp_task *task,
+                                           const struct gomp_timing *timing);
+
+/* Whether the current task had better run its next dependent child itself.  If
+   so, the earlier ones have finished.  */
+bool gomp_dependents_are_small (struct gomp_thread *self);
 
 /* Hold up the current task while it is too far ahead of its children.  */
 void gomp_throttle_dependents (struct gomp_thread *self);

@@ -175,11 +175,13 @@ omp_fulfill_event (struct gomp_task *task)
 EXPORT_ALIAS (omp_fulfill_event_, omp_fulfill_event);
 
 static NOINLINE void
-release_extra (struct gomp_thread *self, struct gomp_task *task)
+release_extra (struct gomp_thread *self, struct gomp_task *task,
+               const struct gomp_timing *timing)
 {
   struct gomp_task_extra *extra = task->extra;
-  struct gomp_task *ready
-      = extra->link_count ? gomp_remove_dependences (self, task) : NULL;
+  struct gomp_task *ready = extra->link_count
+                                ? gomp_remove_dependences (self, task, timing)
+                                : NULL;
   task->extra = NULL;
   in_program_order ();
   gomp_block_give (self, extra, extra->size);
@@ -192,16 +194,33 @@ release_extra (struct gomp_thread *self, struct gomp_task *task)
     }
 }
 
+static NOINLINE void
+run_timed (struct gomp_thread *self, struct gomp_task *task,
+           struct gomp_timing *timing)
+{
+  timing->start = gomp_now ();
+  if (task->extra && task->extra->has_series)
+    gomp_run_series (self, task);
+  else if (!gomp_is_discarded (task))
+    gomp_execute (self, task);
+  timing->end = gomp_now ();
+}
+
 void
-gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
+gomp_run_task (struct gomp_thread *self, struct gomp_task *task,
+               struct gomp_timing *timing)
 {
   struct gomp_member *creator = task->member;
+  struct gomp_timing own_timing;
   if (unlikely (load_relaxed (&task->status) == GOMP_TASK_FINISHED))
-    creator = task->parent->member;
+    {
+      creator = task->parent->member;
+      timing = NULL;
+    }
   else
     {
-      if (unlikely (task->extra) && task->extra->has_series)
-        gomp_run_series (self, task);
+      if (unlikely (task->extra || timing))
+        run_timed (self, task, timing = timing ? timing : &own_timing);
       else if (likely (!gomp_is_discarded (task)))
         gomp_execute (self, task);
       gomp_free_task_data (self, task);
@@ -211,7 +230,7 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
       store_relaxed (&task->status, GOMP_TASK_FINISHED);
     }
   if (task->extra)
-    release_extra (self, task);
+    release_extra (self, task, timing);
 
   struct gomp_task *parent = task->parent;
   if (likely (gomp_descendants_done (task)))

@@ -14,9 +14,7 @@ enum
   /* Looking at a deque slows its owner, so it gets rarer, to this many polls.
    */
   MAX_LOOK_INTERVAL = 32,
-  /* Stealing a task that is over sooner costs its owner more than running it
-     would, so the thief then stays away for a while, up to MAX_DELAY polls. */
-  WORTH_STEALING_NS = 400,
+  /* After a small task a thief stays away, for up to this many polls.  */
   MAX_DELAY = 1024
 };
 
@@ -116,10 +114,10 @@ run_stolen (struct gomp_thread *self, struct gomp_task *task)
   gomp_offer_task (member->team);
 
   uint32_t bottom = member->deque.bottom;
-  uint64_t start = gomp_now ();
-  gomp_run_task (self, task);
+  struct gomp_timing timing = { 0, 0 };
+  gomp_run_task (self, task, &timing);
   if (member->deque.bottom != bottom
-      || gomp_now () - start > WORTH_STEALING_NS)
+      || timing.end - timing.start > GOMP_SMALL_TASK_NS)
     self->steal_delay = 0;
   else if (self->steal_delay < MAX_DELAY)
     self->steal_delay += self->steal_delay + 1;
@@ -177,7 +175,7 @@ work (struct gomp_thread *self, struct search *search, bool restless)
           waiter.unfenced = true;
           struct gomp_task *task = take_nearby (search);
           if (task)
-            gomp_run_task (self, task);
+            gomp_run_task (self, task, NULL);
           else if (until_look && !waiter.armed && !self->habit.crowded_waits)
             until_look--;
           else if ((task = steal (search, victims)))
@@ -225,7 +223,7 @@ gomp_run_descendant (struct gomp_thread *self)
   if (!task)
     task = steal (&search, UINT32_MAX);
   if (task)
-    gomp_run_task (self, task);
+    gomp_run_task (self, task, NULL);
   return task;
 }
 

@@ -18,6 +18,15 @@
 #define GOMP_SUBTREE (UINT64_C (1) << 32)
 #define GOMP_CHILDREN (GOMP_SUBTREE - GOMP_CHILD)
 
+/* A task that is over sooner costs more to hand over than to run.  */
+#define GOMP_SMALL_TASK_NS 400
+
+/* When a task's body ran, by gomp_now.  */
+struct gomp_timing
+{
+  uint64_t start, end;
+};
+
 /* On a team's bell, members that may run any task listen to a low tone, and
    the others to a high one.  */
 #define GOMP_LOW_TONES 0xffffu
@@ -43,8 +52,10 @@ void gomp_wake_for_task (struct gomp_team *team);
 /* execute.c.  Call FN (DATA) as the body of TASK, which is current.  */
 void gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data);
 
-/* Run TASK, which its parent counts, and finish it.  */
-void gomp_run_task (struct gomp_thread *self, struct gomp_task *task);
+/* Run TASK, which its parent counts, and finish it.  Fill in TIMING unless
+   that is null.  */
+void gomp_run_task (struct gomp_thread *self, struct gomp_task *task,
+                    struct gomp_timing *timing);
 
 /* Finish the stand-in TASK, which has left descendants.  */
 void gomp_abandon_task (struct gomp_thread *self, struct gomp_task *task);

@@ -253,12 +253,12 @@ create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
         }
       if (!gomp_is_undeferred (parent, spec->flags))
         task->flags &= ~GOMP_TASK_UNDEFERRED;
-      gomp_run_task (self, task);
+      gomp_run_task (self, task, NULL);
       return;
     }
 
   if (ready && has_queued_enough (parent, spec->priority))
-    gomp_run_task (self, task);
+    gomp_run_task (self, task, NULL);
   else if (ready)
     gomp_queue_task (parent->member, task);
   if (spec->depend)
@@ -276,6 +276,8 @@ create (struct gomp_thread *self, const struct gomp_task_spec *spec)
   bool at_once = gomp_runs_at_once (parent, spec->flags);
 
   bool special = spec->event || is_several (spec);
+  if (spec->depend && !special && !at_once)
+    at_once = gomp_dependents_are_small (self);
   if (likely (!special && !(spec->depend && gomp_has_dependents (parent)))
       && (at_once || has_queued_enough (parent, spec->priority)))
     {

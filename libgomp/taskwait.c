@@ -16,7 +16,7 @@ await (struct gomp_thread *self, enum gomp_wait wait, bool (*done) (void *),
   while (!done (object))
     if (likely (!gomp_settings.max_task_priority)
         && (task = gomp_pop_descendant (current->member, current)))
-      gomp_run_task (self, task);
+      gomp_run_task (self, task, NULL);
     else
       {
         gomp_work_until (self, done, object, false);

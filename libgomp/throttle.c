@@ -3,7 +3,11 @@
    Past a window, the producer runs what it can.  Far past it, it waits, but
    only while some task can run: the rest may depend on an event that it has
    yet to fulfil.  A running task may be waiting for the producer too, so one
-   that has stalled lets the producer go on, slowly.  */
+   that has stalled lets the producer go on, slowly.
+
+   In a flood of small tasks the producer does not run ahead at all: it runs
+   each as it comes, which takes no queues.  That ends as soon as tasks, or the
+   gaps between them, have taken FLOOD_NS longer than small ones would.  */
 
 #include "depend-table.h"
 #include "depend.h"
@@ -16,7 +20,8 @@ enum
   OVERHANG = 16384,
   STALL_NS = 100000000,
   TASKS_PER_STALL = 4096,
-  MAX_SLOWNESS = 10
+  MAX_SLOWNESS = 10,
+  FLOOD_NS = 200000
 };
 
 struct backlog
@@ -78,4 +83,38 @@ gomp_throttle_dependents (struct gomp_thread *self)
   else if (tasks - table->excused > window && !gomp_run_descendant (self)
            && tasks - table->excused > window + OVERHANG)
     await_backlog (self, table, tasks);
+}
+
+void
+gomp_weigh_dependent (struct gomp_depend_table *table,
+                      const struct gomp_timing *timing)
+{
+  uint64_t taken = timing->end - timing->start;
+  uint64_t sum = table->smallness + GOMP_SMALL_TASK_NS;
+  sum = sum > taken ? sum - taken : 0;
+  store_relaxed (&table->smallness, sum < 2 * FLOOD_NS ? sum : 2 * FLOOD_NS);
+  table->last_end = timing->end;
+}
+
+static bool
+is_flooded (const struct gomp_depend_table *table)
+{
+  return table && load_relaxed (&table->smallness) > FLOOD_NS;
+}
+
+bool
+gomp_dependents_are_small (struct gomp_thread *self)
+{
+  struct gomp_depend_table *table = self->task->child_dependences;
+  while (is_flooded (table))
+    if (!gomp_has_dependents (self->task))
+      {
+        /* Nobody else uses an empty table.  */
+        gomp_weigh_dependent (
+            table, &(struct gomp_timing){ table->last_end, gomp_now () });
+        return is_flooded (table);
+      }
+    else if (!load_relaxed (&table->runnable) || !gomp_run_descendant (self))
+      break;
+  return false;
 }
