@@ -126,25 +126,31 @@ next_static (struct gomp_member *member)
                gomp_even_split (loop->count, size, member->num + 1) - first);
 }
 
-/* Take from *COUNTER one of SHARES parts of what is left below TOTAL, and at
-   least LEAST.  Return how much, and in *FIRST from where.  The counter orders
-   what doacross members announce before they ask.  */
+/* Take from the shared counter one of SHARES parts of what is left below
+   TOTAL, and at least LEAST.  Return how much, and in *FIRST from where.  The
+   counter orders what doacross members announce before they ask.  */
 static uint64_t
-take_share (gomp_u64 *counter, uint64_t total, uint64_t shares, uint64_t least,
-            uint64_t *first)
+take_share (struct gomp_member *member, uint64_t total, uint64_t shares,
+            uint64_t least, uint64_t *first)
 {
   uint64_t length;
-  *first = load_relaxed (counter);
+  /* A wrong guess fetches the line once, where a load would do so twice.  */
+  *first = member->loop.round;
   do
     {
       if (*first >= total)
-        return 0;
+        {
+          length = 0;
+          break;
+        }
       uint64_t left = total - *first;
       length = (left - 1) / shares + 1;
       if (length < least)
         length = least < left ? least : left;
     }
-  while (!compare_exchange (counter, first, *first + length, ACQ_REL));
+  while (!compare_exchange (&member->workshare->next, first, *first + length,
+                            ACQ_REL));
+  member->loop.round = *first + length;
   return length;
 }
 
@@ -177,8 +183,8 @@ next_stealing (struct gomp_member *member)
   if (loop->exhausted)
     return false;
 
-  uint64_t first, count = take_share (&workshare->next, loop->chunks,
-                                      2 * (uint64_t)size, 4, &first);
+  uint64_t first,
+      count = take_share (member, loop->chunks, 2 * (uint64_t)size, 4, &first);
   for (uint32_t i = 1; !count && i < size; i++)
     count = steal_half (&workshare->lanes[(member->num + i) % size], &first);
   if (count)
@@ -216,7 +222,7 @@ next_of_kind (struct gomp_member *member)
                      loop->chunk);
     }
   uint64_t length
-      = take_share (counter, loop->count, shares, loop->chunk, &first);
+      = take_share (member, loop->count, shares, loop->chunk, &first);
   return take (loop, first, length);
 }
 

@@ -171,7 +171,8 @@ struct gomp_loop
   uint64_t start, step, end; /* In the program's terms.  */
   uint64_t count, chunk;
   uint64_t first, last; /* The current chunk is [FIRST, LAST).  */
-  uint64_t round;       /* Static: the chunks taken so far.  */
+  /* Static: the chunks taken so far.  Otherwise NEXT, as last seen.  */
+  uint64_t round;
   /* Ordered: how many ordered regions the chunk may still run.  While it is
      not 0, the chunk holds up all later ones.  */
   uint64_t turns_left;

@@ -15,7 +15,11 @@ enum
    */
   MAX_LOOK_INTERVAL = 32,
   /* After a small task a thief stays away, for up to this many polls.  */
-  MAX_DELAY = 1024
+  MAX_DELAY = 1024,
+  /* After one that is only short, it takes a batch more with the next, so that
+     their cache misses overlap.  */
+  SHORT_TASK_NS = 10 * GOMP_SMALL_TASK_NS,
+  BATCH = 15
 };
 
 struct search
@@ -24,6 +28,7 @@ struct search
   bool (*done) (void *);
   void *argument;
   bool any_task;
+  bool wants_batch;
 };
 
 /* TASK may be freed under us, and finished ancestors drop out of its chain, so
@@ -57,6 +62,22 @@ is_eligible (const struct gomp_task *task, const void *argument)
                           : descends_from (task, search->current);
 }
 
+/* Move tasks from DEQUE to MEMBER's own, as long as that leaves plenty.  */
+static void
+take_batch (struct gomp_member *member, struct gomp_deque *deque)
+{
+  struct gomp_task *task;
+  uint32_t at, count = BATCH;
+  while (count-- && (task = gomp_deque_peek (deque, &at))
+         && load_relaxed (&deque->bottom) - at > BATCH
+         && gomp_deque_claim (deque, at))
+    {
+      for (size_t line = 0; line < sizeof *task; line += CACHE_LINE)
+        __builtin_prefetch ((char *)task + line, 1);
+      gomp_deque_push (member, task);
+    }
+}
+
 static struct gomp_task *
 steal (const struct search *search, uint32_t victims)
 {
@@ -78,7 +99,11 @@ steal (const struct search *search, uint32_t victims)
       while ((task = gomp_deque_peek (deque, &at))
              && is_eligible (task, search))
         if (gomp_deque_claim (deque, at))
-          return task;
+          {
+            if (search->wants_batch)
+              take_batch (member, deque);
+            return task;
+          }
       member->victim++;
     }
   return NULL;
@@ -107,7 +132,8 @@ take_nearby (const struct search *search)
 }
 
 static void
-run_stolen (struct gomp_thread *self, struct gomp_task *task)
+run_stolen (struct gomp_thread *self, struct search *search,
+            struct gomp_task *task)
 {
   struct gomp_member *member = self->task->member;
   /* There may be more where this came from.  */
@@ -116,11 +142,13 @@ run_stolen (struct gomp_thread *self, struct gomp_task *task)
   uint32_t bottom = member->deque.bottom;
   struct gomp_timing timing = { 0, 0 };
   gomp_run_task (self, task, &timing);
-  if (member->deque.bottom != bottom
-      || timing.end - timing.start > GOMP_SMALL_TASK_NS)
+  uint64_t taken = timing.end - timing.start;
+  if (member->deque.bottom != bottom || taken > GOMP_SMALL_TASK_NS)
     self->steal_delay = 0;
   else if (self->steal_delay < MAX_DELAY)
     self->steal_delay += self->steal_delay + 1;
+  search->wants_batch
+      = search->any_task && !self->steal_delay && taken < SHORT_TASK_NS;
 }
 
 /* Fold what the owner has counted into *SETTLED, so that whoever settles the
@@ -180,7 +208,7 @@ work (struct gomp_thread *self, struct search *search, bool restless)
             until_look--;
           else if ((task = steal (search, victims)))
             {
-              run_stolen (self, task);
+              run_stolen (self, search, task);
               until_look = self->steal_delay;
             }
           else
@@ -205,14 +233,16 @@ void
 gomp_work_until (struct gomp_thread *self, bool (*done) (void *),
                  void *argument, bool any_task)
 {
-  work (self, &(struct search){ self->task, done, argument, any_task }, false);
+  work (self, &(struct search){ self->task, done, argument, any_task, false },
+        false);
 }
 
 void
 gomp_work_patiently (struct gomp_thread *self, bool (*done) (void *),
                      void *argument)
 {
-  work (self, &(struct search){ self->task, done, argument, false }, true);
+  work (self, &(struct search){ self->task, done, argument, false, false },
+        true);
 }
 
 bool
