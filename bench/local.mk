@@ -16,6 +16,7 @@ bench: libgomp/libgomp.la $(bench_kernels)
 	@$(srcdir)/bench/runtime.py $(BENCHFLAGS) bench libgomp/.libs $(PEERS)
 
 CLEANFILES += $(bench_kernels) bench/system/libgomp.so.1
-EXTRA_DIST += bench
+# As a directory, "bench" would name the target above, and run it.
+EXTRA_DIST += $(srcdir)/bench/*.*
 
 .PHONY: bench
