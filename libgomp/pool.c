@@ -71,20 +71,23 @@ take_batch (unsigned pool)
 }
 
 void
-gomp_refill_cache (struct gomp_cache *cache, unsigned pool)
+gomp_refill_cache (struct gomp_thread *self, unsigned pool)
 {
+  struct gomp_cache *cache = &self->caches[pool];
   cache->first = cache->full_batch ? cache->full_batch : take_batch (pool);
   cache->full_batch = NULL;
-  cache->count = gomp_batch_size (pool);
+  self->cached[pool] = gomp_batch_size (pool);
 }
 
 /* One full batch stays, so that a thread at the edge of a batch does not go to
    the depot for every record.  */
 void
-gomp_drain_cache (struct gomp_cache *cache, unsigned pool)
+gomp_drain_cache (struct gomp_thread *self, unsigned pool)
 {
+  struct gomp_cache *cache = &self->caches[pool];
   struct gomp_free_record *surplus = cache->full_batch;
   *cache = (struct gomp_cache){ .full_batch = cache->first };
+  self->cached[pool] = 0;
   if (!surplus)
     return;
   gomp_mutex_lock (&gomp_depot_mutex);

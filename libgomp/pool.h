@@ -24,8 +24,8 @@ struct __attribute__ ((may_alias)) gomp_free_record
 
 extern uint32_t gomp_depot_mutex;
 
-void gomp_refill_cache (struct gomp_cache *cache, unsigned pool);
-void gomp_drain_cache (struct gomp_cache *cache, unsigned pool);
+void gomp_refill_cache (struct gomp_thread *self, unsigned pool);
+void gomp_drain_cache (struct gomp_thread *self, unsigned pool);
 
 #pragma GCC visibility pop
 
@@ -40,10 +40,10 @@ gomp_pool_take (struct gomp_thread *self, unsigned pool)
 {
   struct gomp_cache *cache = &self->caches[pool];
   if (unlikely (!cache->first))
-    gomp_refill_cache (cache, pool);
+    gomp_refill_cache (self, pool);
   struct gomp_free_record *record = cache->first;
   cache->first = record->next;
-  cache->count--;
+  self->cached[pool]--;
   return record;
 }
 
@@ -52,11 +52,11 @@ gomp_pool_give (struct gomp_thread *self, unsigned pool, void *memory)
 {
   struct gomp_cache *cache = &self->caches[pool];
   struct gomp_free_record *record = memory;
-  if (unlikely (cache->count == gomp_batch_size (pool)))
-    gomp_drain_cache (cache, pool);
+  if (unlikely (self->cached[pool] == gomp_batch_size (pool)))
+    gomp_drain_cache (self, pool);
   record->next = cache->first;
   cache->first = record;
-  cache->count++;
+  self->cached[pool]++;
 }
 
 /* Give back the stand-in of TASK, and that one's, and so on.  */

@@ -315,7 +315,6 @@ struct gomp_team
 struct gomp_cache
 {
   struct gomp_free_record *first, *full_batch;
-  uint32_t count;
 };
 
 #define GOMP_POOLS 9
@@ -323,10 +322,10 @@ struct gomp_cache
 /* What a thread has learnt about the company it has on its CPU.  */
 struct gomp_spin_habit
 {
+  bool patient;
   uint32_t crowded_waits;
   long switches;
   uint64_t no_yield_until;
-  bool patient;
 };
 
 struct gomp_thread
@@ -342,7 +341,8 @@ struct gomp_thread
   int32_t lwp;
   pthread_t pthread;
   bool is_worker;
-  int32_t place; /* Where it is bound, or -1.  */
+  int32_t place;              /* Where it is bound, or -1.  */
+  uint8_t cached[GOMP_POOLS]; /* How many follow each cache's FIRST.  */
   struct gomp_cache caches[GOMP_POOLS];
   struct gomp_spin_habit habit;
   uint32_t steal_delay;

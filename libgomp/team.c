@@ -10,6 +10,11 @@
 #include "wait.h"
 #include "workshare.h"
 
+enum
+{
+  SEATS_AT_ONCE = 16
+};
+
 struct gomp_team *gomp_all_teams;
 static struct gomp_team *spare_teams;
 
@@ -29,11 +34,10 @@ enlarge (struct gomp_team *team)
 }
 
 static void
-add_seat (struct gomp_team *team)
+add_seat (struct gomp_team *team, struct gomp_member *member)
 {
   if ((team->seats & (team->seats - 1)) == 0)
     enlarge (team);
-  struct gomp_member *member = gomp_allocate (sizeof *member);
   member->task.flags = GOMP_TASK_IMPLICIT;
   member->task.status = GOMP_TASK_STARTED;
   member->task.member = member;
@@ -41,6 +45,16 @@ add_seat (struct gomp_team *team)
   member->workshare = team->last_workshare;
   member->num = team->seats;
   team->members[team->seats++] = member;
+}
+
+/* Several at once waste less on alignment.  */
+static void
+add_seats (struct gomp_team *team, uint32_t wanted)
+{
+  uint32_t count = wanted < SEATS_AT_ONCE ? wanted : SEATS_AT_ONCE;
+  struct gomp_member *members = gomp_allocate (count * sizeof *members);
+  for (uint32_t i = 0; i < count; i++)
+    add_seat (team, &members[i]);
 }
 
 struct gomp_team *
@@ -58,7 +72,7 @@ gomp_new_team (void)
   team->claimed = true;
   team->size = team->staffed = 1;
   gomp_init_workshares (team);
-  add_seat (team);
+  add_seats (team, 1);
   gomp_mutex_lock (&gomp_registry_mutex);
   team->next_made = gomp_all_teams;
   gomp_all_teams = team;
@@ -144,7 +158,7 @@ gomp_staff_team (struct gomp_team *team, unsigned size)
   for (; team->staffed < size; team->staffed++)
     {
       if (team->staffed == team->seats)
-        add_seat (team);
+        add_seats (team, size - team->seats);
       int error = gomp_start_worker (team->members[team->staffed]);
       if (error)
         {
