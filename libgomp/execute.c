@@ -202,7 +202,10 @@ run_timed (struct gomp_thread *self, struct gomp_task *task,
   if (task->extra && task->extra->has_series)
     gomp_run_series (self, task);
   else if (!gomp_is_discarded (task))
-    gomp_execute (self, task);
+    gomp_execute (self, task,
+                  task->extra && task->extra->is_target_region
+                      ? gomp_run_deferred_target
+                      : task->fn);
   timing->end = gomp_now ();
 }
 
@@ -222,7 +225,7 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task,
       if (unlikely (task->extra || timing))
         run_timed (self, task, timing = timing ? timing : &own_timing);
       else if (likely (!gomp_is_discarded (task)))
-        gomp_execute (self, task);
+        gomp_execute (self, task, task->fn);
       gomp_free_task_data (self, task);
       if (unlikely (task->flags & GOMP_TASK_HAS_EVENT)
           && !outlast_event (self, task))

@@ -109,13 +109,14 @@ gomp_run_stacked (struct gomp_thread *self, struct gomp_task *current,
   in_program_order ();
 }
 
-/* Run the body of TASK, which is not a stand-in.  */
+/* Run FN as the body of TASK, which is not a stand-in.  */
 INLINE void
-gomp_execute (struct gomp_thread *self, struct gomp_task *task)
+gomp_execute (struct gomp_thread *self, struct gomp_task *task,
+              void (*fn) (void *))
 {
   struct gomp_task *current = self->task;
   gomp_stack_task (task, current);
-  gomp_run_stacked (self, current, task, task->fn, gomp_task_data (task));
+  gomp_run_stacked (self, current, task, fn, gomp_task_data (task));
   gomp_drop_stand_ins (self, task);
 }
 

@@ -108,7 +108,8 @@ struct gomp_task_extra
   uint32_t event_holds; /* Which gomp_event_hold bits remain.  */
   uint32_t size;        /* Of this block.  */
   bool has_mutex;
-  bool has_series; /* In place of LINKS; see taskloop.c.  */
+  bool is_target_region; /* Its FN runs in a region of its own.  */
+  bool has_series;       /* In place of LINKS; see taskloop.c.  */
   struct gomp_depend_link links[];
 };
 

@@ -27,7 +27,6 @@
 /* A target construct as the compiler describes it.  */
 struct construct
 {
-  void (*fn) (void *);
   unsigned thread_limit;
   size_t count;
   void **addresses;
@@ -38,7 +37,6 @@ struct construct
 /* One that owns its data.  The firstprivate copies follow.  */
 struct region
 {
-  void (*fn) (void *);
   unsigned thread_limit;
   void *addresses[];
 };
@@ -101,7 +99,6 @@ build_region (void *to, void *from)
   struct region *region = to;
   const struct construct *construct = from;
   void **addresses = construct->addresses;
-  region->fn = construct->fn;
   region->thread_limit = construct->thread_limit;
   char *room = (char *)&region->addresses[construct->count];
   for (size_t i = 0; i < construct->count; i++)
@@ -123,13 +120,13 @@ build_region (void *to, void *from)
     }
 }
 
-static void
-run_deferred_region (void *data)
+void
+gomp_run_deferred_target (void *data)
 {
   struct region *region = data;
   struct gomp_thread *self = gomp_self ();
   GOMP_ENTER (self);
-  gomp_run_target_region (self, region->fn, region->addresses,
+  gomp_run_target_region (self, self->task->fn, region->addresses,
                           region->thread_limit);
 }
 
@@ -140,8 +137,9 @@ GOMP_target_ext (int device, void (*fn) (void *), size_t count,
 {
   check_device (device);
   struct construct construct
-      = { fn, find_thread_limit (arguments), count, addresses, sizes, kinds };
-  struct gomp_task_spec spec = { .fn = run_deferred_region,
+      = { find_thread_limit (arguments), count, addresses, sizes, kinds };
+  struct gomp_task_spec spec = { .fn = fn,
+                                 .is_target_region = true,
                                  .data = &construct,
                                  .copy = build_region,
                                  .depend = depend,

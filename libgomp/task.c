@@ -195,9 +195,11 @@ add_extra (struct gomp_thread *self, struct gomp_task *task,
   if (is_several (spec))
     size += sizeof *spec->series;
   struct gomp_task_extra *extra = gomp_block_take (self, size);
-  *extra = (struct gomp_task_extra){ .task = task,
-                                     .priority = spec->priority,
-                                     .size = size };
+  *extra
+      = (struct gomp_task_extra){ .task = task,
+                                  .priority = spec->priority,
+                                  .size = size,
+                                  .is_target_region = spec->is_target_region };
   if (is_several (spec))
     {
       extra->has_series = true;
@@ -275,7 +277,7 @@ create (struct gomp_thread *self, const struct gomp_task_spec *spec)
 
   bool at_once = gomp_runs_at_once (parent, spec->flags);
 
-  bool special = spec->event || is_several (spec);
+  bool special = spec->event || is_several (spec) || spec->is_target_region;
   if (spec->depend && !special && !at_once)
     at_once = gomp_dependents_are_small (self);
   if (likely (!special && !(spec->depend && gomp_has_dependents (parent)))

@@ -29,6 +29,7 @@ struct gomp_task_spec
   int priority;
   uint8_t
       flags; /* FINAL, UNDEFERRED, TASKLOOP and TARGET of gomp_task_flag. */
+  bool is_target_region; /* Run FN through gomp_run_deferred_target.  */
   const struct gomp_series *series; /* For a taskloop, or null.  */
 };
 
@@ -97,6 +98,9 @@ void gomp_run_series (struct gomp_thread *self, struct gomp_task *task);
 
 /* Wait for the sibling tasks that DEPEND names.  */
 void gomp_wait_for_dependences (struct gomp_thread *self, void **depend);
+
+/* target.c.  Run the target region whose task has DATA.  */
+void gomp_run_deferred_target (void *data);
 
 /* teams.c.  Run FN (DATA) as the initial task of a target region on the host,
    and wait for its tasks.  A THREAD_LIMIT of 0 means none was given.  */

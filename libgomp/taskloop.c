@@ -57,7 +57,7 @@ gomp_run_series (struct gomp_thread *self, struct gomp_task *task)
             gomp_create_siblings (self, task, creator, &icvs, &half);
           }
       store_bounds (series, gomp_task_data (task));
-      gomp_execute (self, task);
+      gomp_execute (self, task, task->fn);
       if (++series->first == series->last)
         return;
 
