@@ -49,8 +49,8 @@ ompd_device_initialize (ompd_address_space_handle_t *host,
                         ompd_device_t kind, ompd_size_t sizeof_id, void *id,
                         ompd_address_space_handle_t **device)
 {
-  (void)kind, (void)sizeof_id;
-  CHECK_CALL (host, device_context && id && device);
+  (void)kind;
+  CHECK_CALL (host, device_context && (id || !sizeof_id) && device);
   return ompd_rc_unsupported;
 }
 
