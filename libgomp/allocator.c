@@ -99,8 +99,7 @@ struct header
   uintptr_t allocator;
 } __attribute__ ((aligned (__alignof__(max_align_t))));
 
-/* What malloc can be trusted to give.  */
-#define MALLOC_ALIGNMENT (2 * sizeof (size_t))
+#define MALLOC_ALIGNMENT __alignof__(max_align_t)
 
 static uintptr_t
 trait (uintptr_t handle, enum key key)
