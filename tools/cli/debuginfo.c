@@ -1,6 +1,7 @@
 /* From an address to functions and source lines, inlined ones included.  */
 
 #include <dwarf.h>
+#include <inttypes.h>
 
 #include "process.h"
 
@@ -106,8 +107,8 @@ inlined_name (Dwarf_Die *die)
 /* The symbol is best for C++ and for Fortran modules.  For other Fortran it
    has an underscore, or is MAIN__ instead of the program's name.  */
 static const char *
-function_name (struct process *process, struct function_range *function,
-               const char *symbol)
+real_name (struct process *process, struct function_range *function,
+           const char *symbol)
 {
   if (starts_with (symbol, "_Z") || (symbol && strstr (symbol, "_MOD_")))
     return symbol;
@@ -141,6 +142,24 @@ line_at (Dwarf_Die *root, Dwarf_Addr pc, bool first)
   return dwarf_onesrcline (lines, low);
 }
 
+/* Name code that has no symbol as addr2line wants it, unless it is of no
+   interest to the user.  */
+static const char *
+offset_name (struct module *module, uint64_t address)
+{
+  struct process *process = module->process;
+  FOR_EACH (struct runtime, runtime, process->target->symbols.runtimes)
+    if (runtime->module == module_at (process->target, address)
+        && !runtime->embedded)
+      return NULL;
+  Dwarf_Addr bias = module->start;
+  dwfl_module_getelf (module->dwfl, &bias);
+  return is_system_code (process->target, address)
+             ? NULL
+             : FORMAT (process, "%s+0x%" PRIx64, file_name (module->path),
+                       address - bias);
+}
+
 void
 describe_code (void *context, uint64_t address)
 {
@@ -165,7 +184,9 @@ describe_code (void *context, uint64_t address)
                         : dwfl_module_addrdie (module->dwfl, address, &bias);
   if (!root)
     {
-      inspect_reply_code (process->target, name, NULL, 0);
+      inspect_reply_code (process->target,
+                          name ? name : offset_name (module, address), NULL,
+                          0);
       return;
     }
 
@@ -195,7 +216,7 @@ describe_code (void *context, uint64_t address)
                             NULL);
       number = number_of (call, DW_AT_call_line);
     }
-  inspect_reply_code (
-      process->target,
-      function ? function_name (process, function, name) : name, file, number);
+  inspect_reply_code (process->target,
+                      function ? real_name (process, function, name) : name,
+                      file, number);
 }

@@ -1,5 +1,7 @@
 /* A thread's own frames, from its registers and libdwfl.  */
 
+#include <signal.h>
+
 #include "process.h"
 
 #define MAX_DWARF_REGISTERS 32
@@ -10,18 +12,20 @@ static const struct cpu
   int machine, word_size;
   int pc_slot;
   int sp;    /* Its DWARF number.  */
+  int link;  /* Likewise of the return address; 0 if a call pushes that.  */
   int count; /* Of DWARF registers, from 0.  */
   /* Their slots, or, if they are in order, null and the first's.  */
   const uint8_t *slots;
   int first_slot;
 } cpus[] = {
-  { EM_X86_64, 8, 16, 7, 17,
+  { EM_X86_64, 8, 16, 7, 0, 17,
     (const uint8_t[]){ 10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0,
                        16 },
     0 },
-  { EM_386, 4, 12, 4, 9, (const uint8_t[]){ 6, 1, 2, 0, 15, 5, 3, 4, 12 }, 0 },
-  { EM_AARCH64, 8, 32, 31, 32, NULL, 0 },
-  { EM_S390, 8, 1, 15, 16, NULL, 2 },
+  { EM_386, 4, 12, 4, 0, 9, (const uint8_t[]){ 6, 1, 2, 0, 15, 5, 3, 4, 12 },
+    0 },
+  { EM_AARCH64, 8, 32, 31, 30, 32, NULL, 0 },
+  { EM_S390, 8, 1, 15, 14, 16, NULL, 2 },
 };
 
 static const struct cpu *
@@ -65,19 +69,48 @@ saved_register (const struct process *process, const struct os_thread *thread,
                          process->word_size, process->big_endian);
 }
 
+static uint64_t
+dwarf_register (const struct process *process, const struct os_thread *thread,
+                int number)
+{
+  const struct cpu *cpu = cpu_of (process);
+  return saved_register (process, thread,
+                         cpu->slots ? cpu->slots[number]
+                                    : cpu->first_slot + number);
+}
+
+/* Whether THREAD has crashed by calling a bad function pointer.  There is no
+   unwind information there, but nothing has changed since the call.  */
+static bool
+made_wild_call (struct process *process, const struct os_thread *thread)
+{
+  uint64_t pc = saved_register (process, thread, cpu_of (process)->pc_slot);
+  return thread->ids.signal == SIGSEGV && pc == thread->ids.fault_address
+         && !find_module (process, pc);
+}
+
 static bool
 set_registers (Dwfl_Thread *unwound, void *context)
 {
-  const struct process *process = context;
+  struct process *process = context;
   const struct cpu *cpu = cpu_of (process);
   const struct os_thread *thread
       = process->threads.items[dwfl_thread_tid (unwound) - 1];
-  Dwarf_Word values[MAX_DWARF_REGISTERS];
+  Dwarf_Word values[MAX_DWARF_REGISTERS] = { 0 };
   for (int i = 0; i < cpu->count; i++)
-    values[i] = saved_register (
-        process, thread, cpu->slots ? cpu->slots[i] : cpu->first_slot + i);
-  dwfl_thread_state_register_pc (
-      unwound, saved_register (process, thread, cpu->pc_slot));
+    values[i] = dwarf_register (process, thread, i);
+  uint64_t pc = saved_register (process, thread, cpu->pc_slot);
+  if (made_wild_call (process, thread))
+    {
+      inspect_reply_frame (process->target, pc, values[cpu->sp],
+                           INSPECT_FRAME_EXACT);
+      if (cpu->link)
+        pc = values[cpu->link];
+      else if (read_pointer (process->target, values[cpu->sp], &pc))
+        values[cpu->sp] += cpu->word_size;
+      pc--;
+    }
+  dwfl_thread_state_register_pc (unwound, pc);
   return thread->register_bytes
          && dwfl_thread_state_registers (unwound, 0, cpu->count, values);
 }

@@ -63,6 +63,14 @@ overflow_message (struct inspect_target *target, const struct thread *thread)
               name, thread->agent->info.stack_size / 1024);
 }
 
+/* " in transfer at bank.c:21", or nothing.  */
+static const char *
+in_place (struct inspect_target *target, struct thread *thread)
+{
+  const char *place = where (target, thread);
+  return *place ? SAY (target, " in %s", place) : "";
+}
+
 static const char *
 busy_message (struct inspect_target *target, const struct finding *finding)
 {
@@ -72,13 +80,12 @@ busy_message (struct inspect_target *target, const struct finding *finding)
                 start);
   const char *names = thread_names (target, &finding->threads);
   if (finding->threads.count > 1)
-    return SAY (target, "%s for %s, which are not blocked.", start, names);
+    return SAY (target, "%s for %s, which OpenMP does not block.", start,
+                names);
   struct thread *thread = finding->threads.items[0];
-  const struct place *place = thread_place (target, thread);
-  return SAY (target, "%s for %s, which is %s%s%s.", start,
+  return SAY (target, "%s for %s, which is %s%s.", start,
               thread_name (target, thread, thread->label),
-              activity_details (target, thread), place ? " in " : "",
-              place ? format_place (&target->scratch, place) : "");
+              activity_details (target, thread), in_place (target, thread));
 }
 
 /* The message of a finding whose threads are blocked, without its waiters.  */
@@ -117,12 +124,13 @@ finding_message (struct inspect_target *target, const struct finding *finding)
 {
   if (finding->cause == CAUSE_BUSY_THREAD)
     return busy_message (target, finding);
-  const struct thread *first = finding->threads.items[0];
+  struct thread *first = finding->threads.items[0];
   if (finding->cause == CAUSE_STACK_OVERFLOW)
     return overflow_message (target, first);
   if (finding->cause == CAUSE_SIGNAL)
-    return SAY (target, "%s got %s.", thread_name (target, first, true),
-                signal_name (target, first->ids.signal));
+    return SAY (target, "%s got %s%s.", thread_name (target, first, true),
+                signal_name (target, first->ids.signal),
+                in_place (target, first));
 
   const char *message = blocked_message (target, finding);
   size_t more = finding->waiters.count;
@@ -145,6 +153,18 @@ full_names (struct inspect_target *target, const struct list *threads)
                  : thread_names (target, threads);
 }
 
+/* What follows the verb in THREAD's row.  A thread that is running as far as
+   OpenMP knows may well be stuck in the C library.  */
+static const char *
+row_text (struct inspect_target *target, struct thread *thread)
+{
+  if (thread->blocked)
+    return wait_details (target, thread);
+  const char *call = library_call (target, thread);
+  const char *activity = activity_details (target, thread);
+  return call ? SAY (target, "%s, inside %s", activity, call) : activity;
+}
+
 /* Add a row for each set of THREADS that do the same at the same place.  */
 static void
 add_rows (struct inspect_target *target, struct table *table,
@@ -152,35 +172,33 @@ add_rows (struct inspect_target *target, struct table *table,
 {
   struct groups groups = { 0 };
   FOR_EACH (struct thread, thread, *threads)
-  {
-    const char *key = arena_format (&target->scratch, "%s\n%s",
-                                    activity_details (target, thread),
-                                    where (target, thread));
-    struct group *group = group_for_text (&target->scratch, &groups, key);
-    PUSH (&target->scratch, group->members, thread);
-  }
+    {
+      const char *key
+          = arena_format (&target->scratch, "%s\n%s",
+                          row_text (target, thread), where (target, thread));
+      struct group *group = group_for_text (&target->scratch, &groups, key);
+      PUSH (&target->scratch, group->members, thread);
+    }
   size_t shown = 0, rows = 0;
   FOR_EACH (struct group, group, groups.all)
-  {
-    if (rows++ == MAX_ROWS)
-      {
-        ADD_ROW (&target->state.arena, *table,
-                 SAY (target, "and %zu more", threads->count - shown), "");
-        break;
-      }
-    struct thread *first = group->members.items[0];
-    bool one = group->members.count == 1;
-    const char *verb = first->blocked ? one ? "waits" : "wait"
-                       : one          ? "is"
-                                      : "are";
-    ADD_ROW (&target->state.arena, *table,
-             SAY (target, "%s %s %s", full_names (target, &group->members),
-                  verb,
-                  first->blocked ? wait_details (target, first)
-                                 : activity_details (target, first)),
-             where (target, first));
-    shown += group->members.count;
-  }
+    {
+      if (rows++ == MAX_ROWS)
+        {
+          ADD_ROW (&target->state.arena, *table,
+                   SAY (target, "and %zu more", threads->count - shown), "");
+          break;
+        }
+      struct thread *first = group->members.items[0];
+      bool one = group->members.count == 1;
+      const char *verb = first->blocked ? one ? "waits" : "wait"
+                         : one          ? "is"
+                                        : "are";
+      ADD_ROW (&target->state.arena, *table,
+               SAY (target, "%s %s %s", full_names (target, &group->members),
+                    verb, row_text (target, first)),
+               where (target, first));
+      shown += group->members.count;
+    }
 }
 
 struct table
@@ -212,28 +230,28 @@ print_barrier_hints (FILE *out, struct inspect_target *target)
 {
   struct map first_places = { 0 }, reported = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    const struct agent *agent = thread->agent;
-    if (!thread->blocked || reported.count == MAX_FINDINGS
-        || (agent->wait.kind != gompd_wait_barrier
-            && agent->wait.kind != gompd_wait_workshare_barrier))
-      continue;
-    uint64_t id = agent->region->info.id;
-    const struct place *place = task_call_place (agent->task);
-    const struct place *first = map_get (&first_places, id);
-    if (!first)
-      map_put (&target->scratch, &first_places, id, (void *)place);
-    else if (first->file && place->file && !map_get (&reported, id)
-             && (first->file != place->file || first->line != place->line))
-      {
-        map_put (&target->scratch, &reported, id, thread);
-        fprintf (out,
-                 "\nThreads of one team may be at different barriers: %s, "
-                 "and %s.\n",
-                 format_place (&target->scratch, first),
-                 format_place (&target->scratch, place));
-      }
-  }
+    {
+      const struct agent *agent = thread->agent;
+      if (!thread->blocked || reported.count == MAX_FINDINGS
+          || (agent->wait.kind != gompd_wait_barrier
+              && agent->wait.kind != gompd_wait_workshare_barrier))
+        continue;
+      uint64_t id = agent->region->info.id;
+      const struct place *place = task_call_place (agent->task);
+      const struct place *first = map_get (&first_places, id);
+      if (!first)
+        map_put (&target->scratch, &first_places, id, (void *)place);
+      else if (first->file && place->file && !map_get (&reported, id)
+               && (first->file != place->file || first->line != place->line))
+        {
+          map_put (&target->scratch, &reported, id, thread);
+          fprintf (out,
+                   "\nThreads of one team may be at different barriers: %s, "
+                   "and %s.\n",
+                   format_place (&target->scratch, first),
+                   format_place (&target->scratch, place));
+        }
+    }
 }
 
 const char *
@@ -255,10 +273,12 @@ print_findings (FILE *out, struct inspect_target *target, bool with_waiters,
   const char *subject
       = SAY (target, "process %" PRIu64 " (%s)", target->pid, target->name);
   if (!findings->count)
-    fprintf (out, "%s in %s.\n",
-             target->state.damage ? "No blocked thread can be found"
-                                  : "Nothing is blocked",
-             subject);
+    fprintf (
+        out,
+        target->state.damage
+            ? "No blocked thread can be found in %s.\n"
+            : "Nothing is blocked in %s, as far as OpenMP is concerned.\n",
+        subject);
   for (size_t i = 0; i < findings->count && i < MAX_FINDINGS; i++)
     {
       const struct finding *finding = findings->items[i];

@@ -55,17 +55,17 @@ static void
 find_crashes (struct inspect_target *target)
 {
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    if (!thread->ids.signal)
-      continue;
-    bool overflowed = has_overflowed (target, thread);
-    /* A waiting thread was sent the signal, to get a core of a hang.  */
-    if (!overflowed && (thread->blocked || is_idle (thread)))
-      continue;
-    struct finding *finding = add_finding (
-        target, overflowed ? CAUSE_STACK_OVERFLOW : CAUSE_SIGNAL);
-    PUSH (&target->state.arena, finding->threads, thread);
-  }
+    {
+      if (!thread->ids.signal)
+        continue;
+      bool overflowed = has_overflowed (target, thread);
+      /* A waiting thread was sent the signal, to get a core of a hang.  */
+      if (!overflowed && (thread->blocked || is_idle (thread)))
+        continue;
+      struct finding *finding = add_finding (
+          target, overflowed ? CAUSE_STACK_OVERFLOW : CAUSE_SIGNAL);
+      PUSH (&target->state.arena, finding->threads, thread);
+    }
 }
 
 static void
@@ -85,25 +85,25 @@ claim_waiters (struct inspect_target *target, struct graph *graph,
 {
   VECTOR (node_t) stack = { 0 };
   FOR_EACH (struct thread, thread, finding->threads)
-  PUSH (&target->scratch, stack, thread->node);
+    PUSH (&target->scratch, stack, thread->node);
   while (stack.count)
     {
       node_t awaited = stack.items[--stack.count];
       FOR_EACH_EDGE (edge, graph, awaited, in)
-      {
-        struct node *node = &graph->nodes[edge->from];
-        if (node->mark == CLAIMED
-            || node->possible != graph->nodes[awaited].possible)
-          continue;
-        node->mark = CLAIMED;
-        PUSH (&target->scratch, stack, edge->from);
-        struct thread *thread = node->object;
-        if (node->kind == NODE_THREAD && thread->blocked && !thread->finding)
-          {
-            thread->finding = finding;
-            PUSH (&target->state.arena, finding->waiters, thread);
-          }
-      }
+        {
+          struct node *node = &graph->nodes[edge->from];
+          if (node->mark == CLAIMED
+              || node->possible != graph->nodes[awaited].possible)
+            continue;
+          node->mark = CLAIMED;
+          PUSH (&target->scratch, stack, edge->from);
+          struct thread *thread = node->object;
+          if (node->kind == NODE_THREAD && thread->blocked && !thread->finding)
+            {
+              thread->finding = finding;
+              PUSH (&target->state.arena, finding->waiters, thread);
+            }
+        }
     }
   sort_threads (&finding->waiters);
 }
@@ -114,9 +114,9 @@ at_different_barriers (const struct list *threads)
 {
   const struct thread *first = threads->items[0];
   FOR_EACH (struct thread, thread, *threads)
-  if (!is_barrier_wait (thread->agent->wait.kind)
-      || thread->agent->region != first->agent->region)
-    return false;
+    if (!is_barrier_wait (thread->agent->wait.kind)
+        || thread->agent->region != first->agent->region)
+      return false;
   return threads->count > 1;
 }
 
@@ -142,26 +142,41 @@ find_deadlocks (struct inspect_target *target, struct graph *graph)
 {
   struct groups causes = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    enum cause cause;
-    uint64_t key[2];
-    if (!thread->blocked || graph->nodes[thread->node].possible
-        || !causes_deadlock (graph, thread, &cause, &key[0]))
-      continue;
-    key[1] = cause;
-    struct group *group
-        = group_for (&target->scratch, &causes, key, sizeof key);
-    if (!group->data)
-      group->data = add_finding (target, cause);
-    add_root (target, group->data, thread);
-  }
+    {
+      enum cause cause;
+      uint64_t key[2];
+      if (!thread->blocked || graph->nodes[thread->node].possible
+          || !causes_deadlock (graph, thread, &cause, &key[0]))
+        continue;
+      key[1] = cause;
+      struct group *group
+          = group_for (&target->scratch, &causes, key, sizeof key);
+      if (!group->data)
+        group->data = add_finding (target, cause);
+      add_root (target, group->data, thread);
+    }
   FOR_EACH (struct group, group, causes.all)
-  {
-    struct finding *finding = group->data;
-    if (at_different_barriers (&finding->threads))
-      finding->cause = CAUSE_BARRIER_MISMATCH;
-    claim_waiters (target, graph, finding);
-  }
+    {
+      struct finding *finding = group->data;
+      if (at_different_barriers (&finding->threads))
+        finding->cause = CAUSE_BARRIER_MISMATCH;
+      claim_waiters (target, graph, finding);
+    }
+}
+
+/* Those who wait for a crashed thread are no news of their own.  */
+static void
+blame_crashes (struct inspect_target *target, struct graph *graph)
+{
+  FOR_EACH (struct finding, finding, target->state.snapshot->findings)
+    {
+      struct thread *thread = finding->threads.items[0];
+      if (thread->finding)
+        continue;
+      thread->finding = finding;
+      thread->is_root = true;
+      claim_waiters (target, graph, finding);
+    }
 }
 
 static void
@@ -169,13 +184,13 @@ find_events (struct inspect_target *target, struct graph *graph)
 {
   struct finding *finding = NULL;
   FOR_EACH (struct thread, thread, target->state.threads)
-  if (thread->blocked && !thread->finding && thread->blockers->events.count
-      && thread->blockers->all_blocked)
-    {
-      if (!finding)
-        finding = add_finding (target, CAUSE_EVENT);
-      add_root (target, finding, thread);
-    }
+    if (thread->blocked && !thread->finding && thread->blockers->events.count
+        && thread->blockers->all_blocked)
+      {
+        if (!finding)
+          finding = add_finding (target, CAUSE_EVENT);
+        add_root (target, finding, thread);
+      }
   if (finding)
     claim_waiters (target, graph, finding);
 }
@@ -188,20 +203,20 @@ find_busy_threads (struct inspect_target *target)
   struct finding *finding = NULL;
   struct map seen = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    if (!thread->blocked || thread->finding)
-      continue;
-    if (!finding)
-      finding = add_finding (target, CAUSE_BUSY_THREAD);
-    thread->finding = finding;
-    PUSH (arena, finding->waiters, thread);
-    if (map_get (&seen, (uintptr_t)thread->blockers))
-      continue;
-    map_put (&target->scratch, &seen, (uintptr_t)thread->blockers, thread);
-    FOR_EACH (struct thread, awaited, thread->blockers->threads)
-    if (!awaited->blocked && !awaited->finding)
-      add_root (target, finding, awaited);
-  }
+    {
+      if (!thread->blocked || thread->finding)
+        continue;
+      if (!finding)
+        finding = add_finding (target, CAUSE_BUSY_THREAD);
+      thread->finding = finding;
+      PUSH (arena, finding->waiters, thread);
+      if (map_get (&seen, (uintptr_t)thread->blockers))
+        continue;
+      map_put (&target->scratch, &seen, (uintptr_t)thread->blockers, thread);
+      FOR_EACH (struct thread, awaited, thread->blockers->threads)
+        if (!awaited->blocked && !awaited->finding)
+          add_root (target, finding, awaited);
+    }
   if (finding)
     sort_threads (&finding->threads);
 }
@@ -221,6 +236,7 @@ diagnose (struct inspect_target *target)
   /* What was read while a thread ran proves nothing.  */
   if (!snapshot->moving)
     find_deadlocks (target, &graph);
+  blame_crashes (target, &graph);
   find_events (target, &graph);
   find_busy_threads (target);
   graph_release (&graph);

@@ -275,7 +275,7 @@ fold_frames (struct inspect_target *target, const struct thread *thread,
       = { .target = target, .frames = frames, .count = count };
   VECTOR (struct cursor) cursors = { 0 };
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  PUSH (&target->scratch, cursors, start_cursor (runtime, thread, &folder));
+    PUSH (&target->scratch, cursors, start_cursor (runtime, thread, &folder));
 
   for (size_t index = 0, last = 0; index < count; index++)
     {

@@ -72,6 +72,8 @@ struct trace trace_across_threads (struct inspect_target *, struct thread *,
 const struct place *thread_place (struct inspect_target *, struct thread *);
 /* The same as text, which may be empty.  */
 const char *where (struct inspect_target *, struct thread *);
+/* The function of the C library that THREAD has called from there, or null. */
+const char *library_call (struct inspect_target *, struct thread *);
 /* Where TASK, which is inside the runtime, has called it.  */
 const struct place *task_call_place (const struct task *);
 

@@ -69,11 +69,11 @@ graph_propagate (struct graph *graph)
       node_t node = stack[--depth];
       graph->nodes[node].possible = true;
       FOR_EACH_EDGE (edge, graph, node, in)
-      {
-        uint32_t *missing = &graph->nodes[edge->from].missing;
-        if (*missing && !--*missing)
-          stack[depth++] = edge->from;
-      }
+        {
+          uint32_t *missing = &graph->nodes[edge->from].missing;
+          if (*missing && !--*missing)
+            stack[depth++] = edge->from;
+        }
     }
   free (stack);
 }
@@ -124,15 +124,15 @@ graph_find_cycles (struct graph *graph)
         {
           node_t node = stack[--depth];
           FOR_EACH_EDGE (edge, graph, node, in)
-          {
-            struct node *waiter = &graph->nodes[edge->from];
-            if (waiter->possible || (seen[edge->from] && edge->from != root))
-              continue;
-            waiter->cycle = root;
-            if (!seen[edge->from])
-              stack[depth++] = edge->from;
-            seen[edge->from] = true;
-          }
+            {
+              struct node *waiter = &graph->nodes[edge->from];
+              if (waiter->possible || (seen[edge->from] && edge->from != root))
+                continue;
+              waiter->cycle = root;
+              if (!seen[edge->from])
+                stack[depth++] = edge->from;
+              seen[edge->from] = true;
+            }
         }
     }
   free (seen);

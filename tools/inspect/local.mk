@@ -14,6 +14,8 @@ tools_inspect_libinspect_la_SOURCES = \
   tools/inspect/graph.h \
   tools/inspect/inspect.h \
   tools/inspect/memory.c \
+  tools/inspect/names.c \
+  tools/inspect/names.h \
   tools/inspect/queries.c \
   tools/inspect/snapshot.c \
   tools/inspect/snapshot.h \

@@ -79,8 +79,9 @@ inspect_children (struct inspect_target *target, uint64_t task,
     return -1;
   struct child_search search = { .target = target, .parent = task };
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  if (gompd_for_each_task (runtime->space, visit_child, &search) != ompd_rc_ok)
-    return FAIL (target, "The runtime's list of tasks cannot be read.");
+    if (gompd_for_each_task (runtime->space, visit_child, &search)
+        != ompd_rc_ok)
+      return FAIL (target, "The runtime's list of tasks cannot be read.");
   *ids = search.ids.items;
   return search.ids.count;
 }
@@ -123,19 +124,19 @@ inspect_cross (struct inspect_target *target, const struct inspect_thread *ids,
   if (!begin_call (target))
     return 0;
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    uint64_t root_pc;
-    if (gompd_get_worker_root_pc (runtime->space, &root_pc) != ompd_rc_ok
-        || pc != root_pc)
-      continue;
-    struct list tasks = tasks_in_backtrace (runtime, ids);
-    FOR_EACH (struct task, task, tasks)
     {
-      struct agent *worker = worker_of (task);
-      if (worker && worker->info.root_sp == sp)
-        return cross_below (task, result);
+      uint64_t root_pc;
+      if (gompd_get_worker_root_pc (runtime->space, &root_pc) != ompd_rc_ok
+          || pc != root_pc)
+        continue;
+      struct list tasks = tasks_in_backtrace (runtime, ids);
+      FOR_EACH (struct task, task, tasks)
+        {
+          struct agent *worker = worker_of (task);
+          if (worker && worker->info.root_sp == sp)
+            return cross_below (task, result);
+        }
     }
-  }
   return 0;
 }
 
@@ -148,20 +149,21 @@ inspect_stacked_tasks (struct inspect_target *target,
     return -1;
   VECTOR (struct inspect_stacked_task) found = { 0 };
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    struct list tasks = tasks_in_backtrace (runtime, ids);
-    bool borrowed = false;
-    FOR_EACH (struct task, task, tasks)
     {
-      struct region *region = get_region (runtime, task->info.parallel);
-      if (!(task->info.flags & (gompd_task_implicit | gompd_task_undeferred)))
-        PUSH (&target->scratch, found,
-              (struct inspect_stacked_task){
-                  task->info.function, region ? region->info.function : 0,
-                  borrowed });
-      borrowed |= worker_of (task) != NULL;
+      struct list tasks = tasks_in_backtrace (runtime, ids);
+      bool borrowed = false;
+      FOR_EACH (struct task, task, tasks)
+        {
+          struct region *region = get_region (runtime, task->info.parallel);
+          if (!(task->info.flags
+                & (gompd_task_implicit | gompd_task_undeferred)))
+            PUSH (&target->scratch, found,
+                  (struct inspect_stacked_task){
+                      task->info.function, region ? region->info.function : 0,
+                      borrowed });
+          borrowed |= worker_of (task) != NULL;
+        }
     }
-  }
   *result = found.items;
   return found.count;
 }
@@ -205,14 +207,14 @@ owner_of_frame (struct task *top, uint64_t sp)
   gompd_id_t tested = 0;
   bool on_this_stack = false;
   FOR_EACH (struct task, task, tasks)
-  {
-    if (task->info.thread != tested)
-      on_this_stack = has_frame (runtime->target,
-                                 thread_of (runtime, task->info.thread), sp);
-    tested = task->info.thread;
-    if (on_this_stack && (sp <= task_base (task) || worker_of (task)))
-      return task;
-  }
+    {
+      if (task->info.thread != tested)
+        on_this_stack = has_frame (runtime->target,
+                                   thread_of (runtime, task->info.thread), sp);
+      tested = task->info.thread;
+      if (on_this_stack && (sp <= task_base (task) || worker_of (task)))
+        return task;
+    }
   return top;
 }
 
@@ -278,12 +280,12 @@ inspect_enable_breakpoints (struct inspect_target *target, int enable)
   int before = 0;
   bool failed = false;
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    ompd_word_t enabled = 0;
-    read_global_icv (runtime, "debug-var", &enabled);
-    before |= enabled != 0;
-    failed |= gompd_set_debug_enabled (runtime->space, enable) != ompd_rc_ok;
-  }
+    {
+      ompd_word_t enabled = 0;
+      read_global_icv (runtime, "debug-var", &enabled);
+      before |= enabled != 0;
+      failed |= gompd_set_debug_enabled (runtime->space, enable) != ompd_rc_ok;
+    }
   inspect_forget_state (target);
   return failed ? FAIL (target, "Cannot write to the process, to switch the "
                                 "runtime's breakpoints on or off.")

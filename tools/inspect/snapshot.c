@@ -129,11 +129,11 @@ find_busy_agent (struct inspect_target *target,
 {
   struct agent *best = NULL;
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    struct agent *agent = find_agent (runtime, ids);
-    if (busyness (agent) > busyness (best))
-      best = agent;
-  }
+    {
+      struct agent *agent = find_agent (runtime, ids);
+      if (busyness (agent) > busyness (best))
+        best = agent;
+    }
   return best;
 }
 
@@ -265,11 +265,11 @@ find_thread (struct inspect_target *target, const struct inspect_thread *ids)
 {
   all_threads (target);
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    struct agent *agent = find_agent (runtime, ids);
-    if (agent)
-      thread_of (runtime, agent->info.id);
-  }
+    {
+      struct agent *agent = find_agent (runtime, ids);
+      if (agent)
+        thread_of (runtime, agent->info.id);
+    }
   return map_get (&target->state.threads_by_id, ids->id);
 }
 
@@ -430,39 +430,39 @@ take_snapshot (struct inspect_target *target)
   all_threads (target);
 
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    succeeded (runtime,
-               gompd_for_each_thread (runtime->space, visit_thread, runtime),
-               "its threads");
-    succeeded (runtime,
-               gompd_for_each_task (runtime->space, visit_task, runtime),
-               "its tasks");
-    ompd_word_t cancellation;
-    snapshot->cancellation
-        |= !read_global_icv (runtime, "cancel-var", &cancellation)
-           || cancellation;
-  }
+    {
+      succeeded (runtime,
+                 gompd_for_each_thread (runtime->space, visit_thread, runtime),
+                 "its threads");
+      succeeded (runtime,
+                 gompd_for_each_task (runtime->space, visit_task, runtime),
+                 "its tasks");
+      ompd_word_t cancellation;
+      snapshot->cancellation
+          |= !read_global_icv (runtime, "cancel-var", &cancellation)
+             || cancellation;
+    }
 
   FOR_EACH (struct thread, thread, state->threads)
-  {
-    snapshot->moving |= thread->ids.running != 0;
-    for (struct agent *agent = thread->agent; agent; agent = agent->next)
-      {
-        if (agent->region)
-          collect_regions (snapshot, agent->region);
-        struct list stack = task_stack (agent->task, false);
-        FOR_EACH (struct task, task, stack)
+    {
+      snapshot->moving |= thread->ids.running != 0;
+      for (struct agent *agent = thread->agent; agent; agent = agent->next)
         {
-          task->on_stack = true;
-          wait_of (task);
-          task_base (task);
+          if (agent->region)
+            collect_regions (snapshot, agent->region);
+          struct list stack = task_stack (agent->task, false);
+          FOR_EACH (struct task, task, stack)
+            {
+              task->on_stack = true;
+              wait_of (task);
+              task_base (task);
+            }
         }
-      }
-  }
+    }
 
   size_t outermost = 0;
   FOR_EACH (struct region, region, snapshot->regions)
-  outermost += region->info.level == 1;
+    outermost += region->info.level == 1;
   state->ambiguous = outermost > 1;
   return snapshot;
 }

@@ -4,11 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "names.h"
 #include "target.h"
-
-/* From libstdc++, whose header is for C++ only.  */
-char *__cxa_demangle (const char *name, char *buffer, size_t *size,
-                      int *status);
 
 const char *
 intern (struct inspect_target *target, const char *text)
@@ -50,10 +47,14 @@ cached_name (struct inspect_target *target, struct map *cache,
   const char *name = map_get (cache, address);
   if (name)
     return name;
+  /* The command asks this from inside its describe_code.  */
+  void *outer_reply = target->reply;
   target->reply = unknown;
   ask (target->context, address);
+  name = target->reply;
   map_put (&target->symbols.arena, cache, address, target->reply);
-  return target->reply;
+  target->reply = outer_reply;
+  return name;
 }
 
 const char *
@@ -63,24 +64,6 @@ module_at (struct inspect_target *target, uint64_t address)
                       target->callbacks.find_module, address);
 }
 
-static const char *
-demangle (struct arena *arena, const char *name)
-{
-  /* gfortran calls NAME in a module __MODULE_MOD_NAME.  */
-  const char *middle
-      = strncmp (name, "__", 2) ? NULL : strstr (name + 2, "_MOD_");
-  if (middle)
-    return arena_format (arena, "%.*s::%s", (int)(middle - name - 2), name + 2,
-                         middle + strlen ("_MOD_"));
-  char *plain = strncmp (name, "_Z", 2)
-                    ? NULL
-                    : __cxa_demangle (name, NULL, NULL, NULL);
-  if (plain)
-    name = arena_format (arena, "%s", plain);
-  free (plain);
-  return name;
-}
-
 void
 inspect_reply_data (struct inspect_target *target, const char *symbol,
                     uint64_t offset)
@@ -88,11 +71,7 @@ inspect_reply_data (struct inspect_target *target, const char *symbol,
   struct arena *arena = &target->scratch;
   if (!symbol)
     return;
-  /* A function's static variable gets a number, as in "lock.0".  */
-  char *bare = arena_format (arena, "%s", symbol), *dot = strrchr (bare, '.');
-  if (dot && dot != bare && !dot[1 + strspn (dot + 1, "0123456789")])
-    *dot = '\0';
-  const char *name = demangle (arena, bare);
+  const char *name = variable_name (arena, symbol);
   target->reply = (void *)intern (
       target,
       offset ? arena_format (arena, "%s+%" PRIu64, name, offset) : name);
@@ -127,26 +106,16 @@ is_fortran (const struct place *place)
              || strncmp (place->symbol, "MAIN__", 6) == 0);
 }
 
-/* Return the function of PLACE without what the compiler adds to the names of
-   outlined bodies and of clones.  */
 static const char *
 tidy_name (struct arena *arena, const struct place *place)
 {
-  static const char *const additions[]
-      = { " [clone ", "._omp_fn.", ".constprop.", ".isra.",
-          ".part.",   ".cold",     ".lto_priv." };
-  char *name = arena_format (arena, "%s", place->symbol);
-  for (size_t i = 0; i < LENGTH (additions); i++)
-    {
-      char *addition = strstr (name, additions[i]);
-      if (addition && addition != name)
-        *addition = '\0';
-    }
-  size_t length = strlen (name);
-  if (is_outlined (place) && is_fortran (place) && length > 1
-      && name[length - 1] == '_' && name[length - 2] != '_')
-    name[length - 1] = '\0';
-  return demangle (arena, name);
+  const char *name = function_name (arena, place->symbol);
+  int length = strlen (name);
+  /* gfortran adds an underscore to a procedure outside modules.  */
+  return is_fortran (place) && length > 1 && name[length - 1] == '_'
+                 && name[length - 2] != '_'
+             ? arena_format (arena, "%.*s", length - 1, name)
+             : name;
 }
 
 void
@@ -224,8 +193,8 @@ bool
 is_users_code (struct inspect_target *target, uint64_t address)
 {
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  if (is_runtime_code (runtime, address))
-    return false;
+    if (is_runtime_code (runtime, address))
+      return false;
   return !is_system_code (target, address);
 }
 

@@ -25,13 +25,13 @@ void
 inspect_forget_state (struct inspect_target *target)
 {
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    if (runtime->in_snapshot)
-      gompd_end_snapshot (runtime->space);
-    runtime->in_snapshot = false;
-    runtime->agents = runtime->regions = runtime->tasks = runtime->taskgroups
-        = (struct map){ 0 };
-  }
+    {
+      if (runtime->in_snapshot)
+        gompd_end_snapshot (runtime->space);
+      runtime->in_snapshot = false;
+      runtime->agents = runtime->regions = runtime->tasks = runtime->taskgroups
+          = (struct map){ 0 };
+    }
   arena_clear (&target->state.arena);
   target->state = (struct state){ 0 };
   /* The memory may be readable next time.  */
@@ -44,7 +44,7 @@ inspect_forget_symbols (struct inspect_target *target)
 {
   inspect_forget_state (target);
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  ompd_rel_address_space_handle (runtime->space);
+    ompd_rel_address_space_handle (runtime->space);
   arena_clear (&target->symbols.arena);
   target->symbols = (struct symbols){ 0 };
   target->error = NULL;
@@ -83,8 +83,8 @@ add_runtime (struct inspect_target *target, uint64_t descriptor)
 {
   struct symbols *symbols = &target->symbols;
   FOR_EACH (struct runtime, known, symbols->runtimes)
-  if (known->descriptor == descriptor)
-    return;
+    if (known->descriptor == descriptor)
+      return;
 
   struct runtime *runtime = NEW (&symbols->arena, struct runtime);
   runtime->target = target;
@@ -163,8 +163,9 @@ begin_call (struct inspect_target *target)
   if (!target->symbols.searched)
     find_runtimes (target);
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  if (!runtime->in_snapshot)
-    runtime->in_snapshot = gompd_begin_snapshot (runtime->space) == ompd_rc_ok;
+    if (!runtime->in_snapshot)
+      runtime->in_snapshot
+          = gompd_begin_snapshot (runtime->space) == ompd_rc_ok;
   bool ready = target->symbols.status == INSPECT_READY;
   target->error = ready ? NULL : target->symbols.complaint;
   return ready;

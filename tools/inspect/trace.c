@@ -8,6 +8,26 @@
 /* Enough to get out of the C library, and out of most others.  */
 static const int place_search_limits[] = { 1, 8, 64 };
 
+/* As for std::mutex::lock, whose caller is of more interest.  */
+static bool
+in_system_header (const struct place *place)
+{
+  return place->file
+         && (starts_with (place->file, "/usr/include/")
+             || strstr (place->file, "/include/c++/"));
+}
+
+/* The innermost of the places at ADDRESS that the user wrote, if any.  */
+static const struct place *
+users_place (struct inspect_target *target, uint64_t address)
+{
+  const struct code *code = code_at (target, address);
+  size_t i = 0;
+  while (i + 1 < code->count && in_system_header (&code->items[i]))
+    i++;
+  return &code->items[i];
+}
+
 const struct place *
 task_call_place (const struct task *task)
 {
@@ -15,7 +35,7 @@ task_call_place (const struct task *task)
   /* After a tail call, the body's directive is the best there is.  */
   if (!site || is_runtime_code (task->runtime, site - 1))
     return construct_at (task->runtime, task->info.function, task->info.site);
-  return code_at (task->runtime->target, site - 1)->items;
+  return users_place (task->runtime->target, site - 1);
 }
 
 const struct place *
@@ -28,7 +48,7 @@ thread_place (struct inspect_target *target, struct thread *thread)
       && (agent->task->info.enter_site || agent->wait.kind != gompd_wait_none))
     return task_call_place (agent->task);
 
-  const struct place *without_line = NULL;
+  const struct place *second_best = NULL;
   for (size_t round = 0, i = 0; round < LENGTH (place_search_limits); round++)
     {
       int limit = place_search_limits[round];
@@ -38,16 +58,36 @@ thread_place (struct inspect_target *target, struct thread *thread)
           uint64_t address = frame_address (&thread->frames.items[i]);
           if (!is_users_code (target, address))
             continue;
-          const struct place *place = code_at (target, address)->items;
-          if (place->file)
+          const struct place *place = users_place (target, address);
+          if (place->file && !in_system_header (place))
             return place;
-          if (!without_line)
-            without_line = place;
+          if (!second_best)
+            second_best = place;
         }
     }
-  return without_line || !agent || !agent->task || !agent->task->info.function
-             ? without_line
+  return second_best || !agent || !agent->task || !agent->task->info.function
+             ? second_best
              : task_call_place (agent->task);
+}
+
+const char *
+library_call (struct inspect_target *target, struct thread *thread)
+{
+  if (!thread_place (target, thread))
+    return NULL;
+  const struct inspect_frame *frames = thread->frames.items;
+  size_t depth = 0;
+  while (depth < thread->frames.count
+         && is_system_code (target, frame_address (&frames[depth])))
+    depth++;
+  if (!depth || depth == thread->frames.count
+      || !is_users_code (target, frame_address (&frames[depth])))
+    return NULL;
+  const char *name
+      = real_function (target, frame_address (&frames[depth - 1]))->symbol;
+  if (starts_with (name, "__GI_"))
+    name += strlen ("__GI_");
+  return name ? name + strspn (name, "_") : NULL;
 }
 
 const char *
@@ -144,23 +184,51 @@ own_trace (struct inspect_target *target, struct thread *thread)
   return trace;
 }
 
-/* GCC often gives the call that starts a construct an earlier line.  */
+/* Of the lines from FIRST up to END that stand for one call of the runtime,
+   return the one of the function that has DIRECTIVE, or else FIRST.  */
+static struct line *
+find_host (const struct line *directive, struct line *first,
+           const struct line *end)
+{
+  const struct task *task = directive->task;
+  const struct place *host
+      = construct_at (task->runtime, task->info.function, task->info.site);
+  struct line *best = NULL;
+  for (struct line *line = first; line < end; line++)
+    {
+      if (line->place.function == host->function
+          && line->place.file == host->file)
+        {
+          line->place.line = host->line;
+          return line;
+        }
+      if (!best && line->place.file == host->file)
+        best = line;
+      if (line->kind != LINE_INLINED)
+        break;
+    }
+  return best ? best : first;
+}
+
+/* GCC often gives the call that starts a construct the place of the statement
+   before it, which may even lie in functions that were inlined there.  */
 static void
 correct_call_lines (struct trace *trace)
 {
-  for (size_t i = 1; i < trace->count; i++)
+  size_t kept = 0;
+  for (size_t i = 0; i < trace->count; i++)
     {
-      struct line *call = &trace->items[i];
-      const struct line *directive = call - 1;
-      const struct task *task = directive->task;
-      if (task && task->info.function && call->pc == task->info.site
-          && (task->info.flags & (gompd_task_implicit | gompd_task_undeferred))
-          && call->place.file == directive->place.file
-          && call->place.function
-                 == construct_at (task->runtime, task->info.function, call->pc)
-                        ->function)
-        call->place.line = directive->place.line;
+      const struct line *directive = kept ? &trace->items[kept - 1] : NULL;
+      const struct task *task = directive ? directive->task : NULL;
+      if (task && task->info.function && trace->items[i].pc == task->info.site
+          && (task->info.flags
+              & (gompd_task_implicit | gompd_task_undeferred)))
+        i = find_host (directive, &trace->items[i],
+                       trace->items + trace->count)
+            - trace->items;
+      trace->items[kept++] = trace->items[i];
     }
+  trace->count = kept;
 }
 
 /* Where the unwinder has failed, the runtime still knows TASK's last call.  */

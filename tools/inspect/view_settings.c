@@ -76,17 +76,17 @@ print_env (FILE *out, struct inspect_target *target, struct thread *selected)
 {
   (void)selected;
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    const char *const *variables;
-    if (ompd_get_display_control_vars (runtime->space, &variables)
-        != ompd_rc_ok)
-      return FAIL (target, "The runtime has not read its environment yet, "
-                           "or its settings cannot be read.");
-    if (target->symbols.runtimes.count > 1)
-      fprintf (out, "%s:\n", runtime->module);
-    for (const char *const *variable = variables; *variable; variable++)
-      fprintf (out, "%s\n", escape (&target->scratch, *variable));
-    ompd_rel_display_control_vars (&variables);
-  }
+    {
+      const char *const *variables;
+      if (ompd_get_display_control_vars (runtime->space, &variables)
+          != ompd_rc_ok)
+        return FAIL (target, "The runtime has not read its environment yet, "
+                             "or its settings cannot be read.");
+      if (target->symbols.runtimes.count > 1)
+        fprintf (out, "%s:\n", runtime->module);
+      for (const char *const *variable = variables; *variable; variable++)
+        fprintf (out, "%s\n", escape (&target->scratch, *variable));
+      ompd_rel_display_control_vars (&variables);
+    }
   return 0;
 }

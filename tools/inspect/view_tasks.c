@@ -4,6 +4,7 @@
 #include "views.h"
 
 #define MAX_ROWS_PER_STATE 20
+#define KEY_WORDS 4
 
 enum task_state
 {
@@ -49,19 +50,40 @@ struct task_group
   struct list threads;
 };
 
+static struct task_group *
+group_for_key (struct inspect_target *target, struct groups *groups,
+               const uint64_t key[KEY_WORDS])
+{
+  struct group *group
+      = group_for (&target->scratch, groups, key, KEY_WORDS * sizeof *key);
+  if (!group->data)
+    group->data = NEW (&target->scratch, struct task_group);
+  return group->data;
+}
+
+/* Add the tasks of a taskloop that come after TASK and have no record yet.  */
+static void
+add_followers (struct inspect_target *target, struct groups *queued,
+               struct task *task)
+{
+  uint64_t key[KEY_WORDS] = { task->info.function, task->info.site };
+  struct task_group *group = group_for_key (target, queued, key);
+  if (!group->first)
+    group->first = task;
+  group->count += task->info.followers;
+}
+
 static void
 add_to_group (struct inspect_target *target, struct groups *groups,
               struct task *task, bool by_dependence)
 {
   uint64_t address = task->dependences ? task->dependences->address : 0;
-  uint64_t key[]
+  uint64_t key[KEY_WORDS]
       = { task->info.function, task->info.site, by_dependence ? address : 0,
           task->on_stack ? wait_of (task) : gompd_wait_none };
-  struct group *found = group_for (&target->scratch, groups, key, sizeof key);
-  if (!found->data)
-    found->data = NEW (&target->scratch, struct task_group);
-  struct task_group *group = found->data;
-  if (!group->count++ || (task->dependences && !group->first->dependences))
+  struct task_group *group = group_for_key (target, groups, key);
+  group->count++;
+  if (!group->first || (task->dependences && !group->first->dependences))
     group->first = task;
   if (task->dependences)
     group->other_dependences |= address != group->first->dependences->address;
@@ -135,17 +157,23 @@ print_tasks (FILE *out, struct inspect_target *target, struct thread *selected)
       fputs ("There are no explicit tasks.\n", out);
       return 0;
     }
-  size_t counts[FINISHED + 1] = { 0 };
+  size_t counts[FINISHED + 1] = { 0 }, total = tasks->count;
   struct groups groups[FINISHED + 1] = { 0 };
   FOR_EACH (struct task, task, *tasks)
-  counts[state_of (task)]++;
+    counts[state_of (task)]++;
   FOR_EACH (struct task, task, *tasks)
-  add_to_group (target, &groups[state_of (task)], task,
-                counts[BLOCKED] <= MAX_ROWS_PER_STATE);
+    {
+      add_to_group (target, &groups[state_of (task)], task,
+                    counts[BLOCKED] <= MAX_ROWS_PER_STATE);
+      if (task->info.followers)
+        add_followers (target, &groups[QUEUED], task);
+      counts[QUEUED] += task->info.followers;
+      total += task->info.followers;
+    }
 
   struct table table = { 0 };
   ADD_ROW (&target->scratch, table, "State", "Count", "Created by", "Details");
-  fprintf (out, "%zu explicit task%s", tasks->count, plural (tasks->count));
+  fprintf (out, "%zu explicit task%s", total, plural (total));
   for (enum task_state state = RUNNING; state < FINISHED; state++)
     if (counts[state])
       {

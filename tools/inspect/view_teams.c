@@ -39,18 +39,18 @@ print_loop (FILE *out, struct region *region, const struct list *sharing,
   if (sharing->count > MAX_CHUNKS_SHOWN)
     return;
   FOR_EACH (gompd_member_info_t, member, *sharing)
-  {
-    struct thread *thread = thread_of (runtime, member->thread);
-    if (!thread || member->first >= member->last)
-      continue;
-    fprintf (out, "%*s%s has %s%s %" PRIu64, indent + 2, "",
-             thread_name (runtime->target, thread, true),
-             sections ? "section" : "iteration",
-             plural (member->last - member->first), member->first);
-    if (member->last - member->first > 1)
-      fprintf (out, "-%" PRIu64, member->last - 1);
-    putc ('\n', out);
-  }
+    {
+      struct thread *thread = thread_of (runtime, member->thread);
+      if (!thread || member->first >= member->last)
+        continue;
+      fprintf (out, "%*s%s has %s%s %" PRIu64, indent + 2, "",
+               thread_name (runtime->target, thread, true),
+               sections ? "section" : "iteration",
+               plural (member->last - member->first), member->first);
+      if (member->last - member->first > 1)
+        fprintf (out, "-%" PRIu64, member->last - 1);
+      fputs (", counting from 0\n", out);
+    }
 }
 
 static void
@@ -86,7 +86,7 @@ print_team (FILE *out, struct region *region, int indent)
              info->level, info->size, plural (info->size),
              info->cancelled ? ", cancelled" : "", names);
   FOR_EACH (struct group, group, loops.all)
-  print_loop (out, region, &group->members, indent + 2);
+    print_loop (out, region, &group->members, indent + 2);
 }
 
 int
@@ -101,23 +101,23 @@ print_teams (FILE *out, struct inspect_target *target, struct thread *selected)
   };
   VECTOR (struct pending) stack = { 0 };
   FOR_EACH (struct region, root, snapshot->regions)
-  {
-    if (!get_region (root->runtime, root->info.enclosing))
-      PUSH (&target->scratch, stack, (struct pending){ root, 0 });
-    while (stack.count)
-      {
-        struct pending next = stack.items[--stack.count];
-        print_team (out, next.region, next.indent);
-        int indent = next.indent + (next.indent < MAX_INDENT ? 2 : 0);
-        for (size_t i = next.region->children.count; i--;)
-          PUSH (&target->scratch, stack,
-                (struct pending){ next.region->children.items[i], indent });
-      }
-  }
+    {
+      if (!get_region (root->runtime, root->info.enclosing))
+        PUSH (&target->scratch, stack, (struct pending){ root, 0 });
+      while (stack.count)
+        {
+          struct pending next = stack.items[--stack.count];
+          print_team (out, next.region, next.indent);
+          int indent = next.indent + (next.indent < MAX_INDENT ? 2 : 0);
+          for (size_t i = next.region->children.count; i--;)
+            PUSH (&target->scratch, stack,
+                  (struct pending){ next.region->children.items[i], indent });
+        }
+    }
 
   size_t idle = 0;
   FOR_EACH (struct thread, thread, target->state.threads)
-  idle += is_idle (thread);
+    idle += is_idle (thread);
   if (idle)
     fprintf (out, "%zu idle worker%s\n", idle, plural (idle));
   else if (!snapshot->regions.count)

@@ -14,8 +14,8 @@ print_why (FILE *out, struct inspect_target *target, struct thread *selected)
   print_findings (out, target, true, false);
   struct list idle = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  if (is_idle (thread) && !thread->finding)
-    PUSH (&target->scratch, idle, thread);
+    if (is_idle (thread) && !thread->finding)
+      PUSH (&target->scratch, idle, thread);
   if (idle.count && target->state.snapshot->findings.count)
     fprintf (out, "\n%zu idle worker%s: %s\n", idle.count, plural (idle.count),
              thread_names (target, &idle));
@@ -30,32 +30,34 @@ print_threads (FILE *out, struct inspect_target *target,
   diagnose (target);
   struct groups groups = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    const struct region *region = thread->agent ? thread->agent->region : NULL;
-    const char *key = arena_format (
-        arena, "%d %u %u\n%s\n%s", thread == selected,
-        region ? region->info.level : 0, region ? region->info.size : 0,
-        activity_details (target, thread), where (target, thread));
-    struct group *group = group_for_text (arena, &groups, key);
-    PUSH (arena, group->members, thread);
-  }
+    {
+      const struct region *region
+          = thread->agent ? thread->agent->region : NULL;
+      const char *key = arena_format (
+          arena, "%d %u %u\n%s\n%s", thread == selected,
+          region ? region->info.level : 0, region ? region->info.size : 0,
+          activity_details (target, thread), where (target, thread));
+      struct group *group = group_for_text (arena, &groups, key);
+      PUSH (arena, group->members, thread);
+    }
 
   struct table table = { 0 };
   ADD_ROW (arena, table, "  Id", "OpenMP thread", "State", "Where");
   FOR_EACH (struct group, group, groups.all)
-  {
-    struct thread *first = group->members.items[0];
-    const char *places = nest_places (target, &group->members);
-    if (*places)
-      places
-          = SAY (target, "%s of %u", places, first->agent->region->info.size);
-    else
-      places = first->agent && first->agent->task ? "initial" : "-";
-    ADD_ROW (arena, table,
-             SAY (target, "%c %s", first == selected ? '*' : ' ',
-                  thread_labels (target, &group->members)),
-             places, activity_details (target, first), where (target, first));
-  }
+    {
+      struct thread *first = group->members.items[0];
+      const char *places = nest_places (target, &group->members);
+      if (*places)
+        places = SAY (target, "%s of %u", places,
+                      first->agent->region->info.size);
+      else
+        places = first->agent && first->agent->task ? "initial" : "-";
+      ADD_ROW (arena, table,
+               SAY (target, "%c %s", first == selected ? '*' : ' ',
+                    thread_labels (target, &group->members)),
+               places, activity_details (target, first),
+               where (target, first));
+    }
   print_table (out, &table, "");
   return 0;
 }
@@ -112,28 +114,28 @@ print_locks (FILE *out, struct inspect_target *target, struct thread *selected)
   take_snapshot (target);
   struct groups mutexes = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    struct agent *agent = thread->agent;
-    if (!agent || !is_mutex_wait (agent->wait.kind))
-      continue;
-    struct group *group = mutex_group (&mutexes, agent->runtime,
-                                       agent->wait.kind, agent->wait.object);
-    if (agent->wait.held_up)
-      PUSH (&target->scratch, group->members, thread);
-  }
+    {
+      struct agent *agent = thread->agent;
+      if (!agent || !is_mutex_wait (agent->wait.kind))
+        continue;
+      struct group *group = mutex_group (&mutexes, agent->runtime,
+                                         agent->wait.kind, agent->wait.object);
+      if (agent->wait.held_up)
+        PUSH (&target->scratch, group->members, thread);
+    }
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-  {
-    mutex_group (&mutexes, runtime, gompd_wait_critical,
-                 runtime->info.critical_mutex);
-    mutex_group (&mutexes, runtime, gompd_wait_atomic,
-                 runtime->info.atomic_mutex);
-  }
+    {
+      mutex_group (&mutexes, runtime, gompd_wait_critical,
+                   runtime->info.critical_mutex);
+      mutex_group (&mutexes, runtime, gompd_wait_atomic,
+                   runtime->info.atomic_mutex);
+    }
 
   struct table table = { 0 };
   ADD_ROW (&target->scratch, table, "Lock", "Held by", "Wanted by",
            "Holder is in");
   FOR_EACH (struct group, group, mutexes.all)
-  add_mutex_row (&table, group);
+    add_mutex_row (&table, group);
   if (table.count > 1)
     print_table (out, &table, "");
   else

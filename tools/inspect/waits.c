@@ -238,26 +238,26 @@ static void
 add_nodes (struct builder *builder)
 {
   FOR_EACH (struct thread, thread, builder->target->state.threads)
-  {
-    thread->node = graph_add_node (builder->graph, NODE_THREAD, thread);
-    struct agent *agent = thread->agent;
-    if (!agent || !agent->task)
-      continue;
-    if (is_barrier_wait (agent->wait.kind))
-      agent->region->has_barrier_waiter = true;
-    if (is_task_wait (agent->wait.kind))
-      agent->task->helper = HELPER_PRESENT;
-    if (agent->wait.kind == gompd_wait_taskwait)
-      lazy_node (builder, &agent->task->children_node, NODE_ALL, NULL);
-  }
+    {
+      thread->node = graph_add_node (builder->graph, NODE_THREAD, thread);
+      struct agent *agent = thread->agent;
+      if (!agent || !agent->task)
+        continue;
+      if (is_barrier_wait (agent->wait.kind))
+        agent->region->has_barrier_waiter = true;
+      if (is_task_wait (agent->wait.kind))
+        agent->task->helper = HELPER_PRESENT;
+      if (agent->wait.kind == gompd_wait_taskwait)
+        lazy_node (builder, &agent->task->children_node, NODE_ALL, NULL);
+    }
   FOR_EACH (struct task, task, builder->snapshot->tasks)
-  {
-    lazy_node (builder, &task->node, NODE_TASK, task);
-    if (task->info.status == gompd_task_queued)
-      offer_task (task);
-  }
+    {
+      lazy_node (builder, &task->node, NODE_TASK, task);
+      if (task->info.status == gompd_task_queued)
+        offer_task (task);
+    }
   FOR_EACH (struct thread, thread, builder->target->state.threads)
-  thread->blocked = is_held_up (thread) && !can_run_a_task (thread->agent);
+    thread->blocked = is_held_up (thread) && !can_run_a_task (thread->agent);
 }
 
 /* An idle worker that has kept a lock might unset it in a later region.  That
@@ -266,11 +266,11 @@ static bool
 may_start_region (struct builder *builder)
 {
   FOR_EACH (struct thread, thread, builder->target->state.threads)
-  if (builder->graph->nodes[thread->node].possible)
-    return true;
+    if (builder->graph->nodes[thread->node].possible)
+      return true;
   FOR_EACH (struct task, task, builder->snapshot->tasks)
-  if (task->info.status == gompd_task_detached)
-    return true;
+    if (task->info.status == gompd_task_detached)
+      return true;
   return false;
 }
 
@@ -300,19 +300,19 @@ find_blockers (struct builder *builder, node_t start)
         {
           struct task *task = node->object;
           /* Not the stand-in for a "taskwait depend".  */
-blockers->tasks += task->info.function != 0;
+          blockers->tasks += (task->info.function != 0) + task->info.followers;
           if (task->info.status == gompd_task_detached)
             PUSH (arena, blockers->events, task);
         }
       FOR_EACH_EDGE (edge, graph, index, out)
-      {
-        /* Nobody waits for one in particular of those who could help.  */
-        struct node *next = &graph->nodes[edge->to];
-        if (next->mark != start && next->kind != NODE_ANY)
-          PUSH (&builder->target->scratch, stack, edge->to);
-        if (next->kind != NODE_ANY)
-          next->mark = start;
-      }
+        {
+          /* Nobody waits for one in particular of those who could help.  */
+          struct node *next = &graph->nodes[edge->to];
+          if (next->mark != start && next->kind != NODE_ANY)
+            PUSH (&builder->target->scratch, stack, edge->to);
+          if (next->kind != NODE_ANY)
+            next->mark = start;
+        }
     }
   sort_threads (&blockers->threads);
   return blockers;
@@ -324,26 +324,27 @@ analyze_waits (struct inspect_target *target, struct graph *graph)
   struct builder builder = { target, take_snapshot (target), graph };
   add_nodes (&builder);
   FOR_EACH (struct task, task, builder.snapshot->tasks)
-  add_task_edges (&builder, task);
+    add_task_edges (&builder, task);
 
   struct map blockers_by_node = { 0 };
   node_t new_region = graph_add_node (graph, NODE_ANY, NULL);
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    if (is_idle (thread))
-      graph_add_edge (graph, thread->node, new_region);
-    if (!is_held_up (thread))
-      continue;
-    node_t node = wait_node (&builder, thread->agent);
-    if (thread->blocked)
-      graph_add_edge (graph, thread->node, node);
-    thread->blockers = map_get (&blockers_by_node, node);
-    if (!thread->blockers)
-      {
-        thread->blockers = find_blockers (&builder, node);
-        map_put (&target->scratch, &blockers_by_node, node, thread->blockers);
-      }
-  }
+    {
+      if (is_idle (thread))
+        graph_add_edge (graph, thread->node, new_region);
+      if (!is_held_up (thread))
+        continue;
+      node_t node = wait_node (&builder, thread->agent);
+      if (thread->blocked)
+        graph_add_edge (graph, thread->node, node);
+      thread->blockers = map_get (&blockers_by_node, node);
+      if (!thread->blockers)
+        {
+          thread->blockers = find_blockers (&builder, node);
+          map_put (&target->scratch, &blockers_by_node, node,
+                   thread->blockers);
+        }
+    }
   graph_propagate (graph);
   if (may_start_region (&builder))
     {

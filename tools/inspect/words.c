@@ -73,17 +73,17 @@ thread_labels (struct inspect_target *target, const struct list *threads)
       = NEW_ARRAY (&target->scratch, struct numeral, threads->count);
   size_t count = 0;
   FOR_EACH (struct thread, thread, *threads)
-  {
-    struct numeral numeral = { "", thread->ids.lwp };
-    if (thread->label)
-      {
-        const char *dot = strrchr (thread->label, '.');
-        int length = dot ? dot + 1 - thread->label : 0;
-        numeral.prefix = SAY (target, "%.*s", length, thread->label);
-        numeral.number = strtoumax (thread->label + length, NULL, 10);
-      }
-    numerals[count++] = numeral;
-  }
+    {
+      struct numeral numeral = { "", thread->ids.lwp };
+      if (thread->label)
+        {
+          const char *dot = strrchr (thread->label, '.');
+          int length = dot ? dot + 1 - thread->label : 0;
+          numeral.prefix = SAY (target, "%.*s", length, thread->label);
+          numeral.number = strtoumax (thread->label + length, NULL, 10);
+        }
+      numerals[count++] = numeral;
+    }
   return format_ranges (&target->state.arena, numerals, count);
 }
 
@@ -94,8 +94,8 @@ nest_places (struct inspect_target *target, const struct list *threads)
       = NEW_ARRAY (&target->scratch, struct numeral, threads->count);
   size_t count = 0;
   FOR_EACH (struct thread, thread, *threads)
-  if (in_nest (thread))
-    numerals[count++] = nest_numeral (thread);
+    if (in_nest (thread))
+      numerals[count++] = nest_numeral (thread);
   return format_ranges (&target->state.arena, numerals, count);
 }
 
@@ -106,10 +106,10 @@ thread_names (struct inspect_target *target, const struct list *threads)
     return thread_name (target, threads->items[0], false);
   bool labelled = true, nested = true;
   FOR_EACH (struct thread, thread, *threads)
-  {
-    labelled &= thread->label != NULL;
-    nested &= in_nest (thread);
-  }
+    {
+      labelled &= thread->label != NULL;
+      nested &= in_nest (thread);
+    }
   if (labelled || !nested)
     return SAY (target, "%s %s", labelled ? "threads" : "LWPs",
                 thread_labels (target, threads));
