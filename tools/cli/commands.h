@@ -7,8 +7,7 @@
 #define EXIT_DEADLOCK 3
 #define EXIT_STATUS_HELP                                                      \
   "The exit status is 0 after a report, 3 if that proves a deadlock, and 1 "  \
-  "if "                                                                       \
-  "there was nothing to report on."
+  "if there was nothing to report on."
 
 int run_command (int argc, char **argv);
 int gdb_command (int argc, char **argv);

@@ -381,7 +381,7 @@ find_modules (struct process *process)
 
   list_sort (&core->files, compare_files);
   FOR_EACH (struct mapped_file, file, core->files)
-  add_mapping (process, file->path, file->start, file->end, file->offset);
+    add_mapping (process, file->path, file->start, file->end, file->offset);
   struct module *program = find_module (process, core->entry);
   if (program)
     {

@@ -42,23 +42,23 @@ group_threads (struct inspect_target *target, struct map *nodes)
   struct arena *arena = &target->state.arena;
   struct map holders = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  if (thread->blocked && !is_barrier_wait (thread->agent->wait.kind)
-      && thread->blockers->threads.count == 1)
-    map_put (arena, &holders, (uintptr_t)thread->blockers->threads.items[0],
-             thread);
+    if (thread->blocked && !is_barrier_wait (thread->agent->wait.kind)
+        && thread->blockers->threads.count == 1)
+      map_put (arena, &holders, (uintptr_t)thread->blockers->threads.items[0],
+               thread);
 
   struct groups groups = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    const char *key
-        = SAY (target, "%p %p %d\n%s\n%s",
-               map_get (&holders, (uintptr_t)thread) ? (void *)thread : NULL,
-               (void *)thread->blockers, thread->is_root,
-               activity_details (target, thread), where (target, thread));
-    struct group *group = group_for_text (arena, &groups, key);
-    PUSH (arena, group->members, thread);
-    map_put (arena, nodes, (uintptr_t)thread, group->members.items[0]);
-  }
+    {
+      const char *key
+          = SAY (target, "%p %p %d\n%s\n%s",
+                 map_get (&holders, (uintptr_t)thread) ? (void *)thread : NULL,
+                 (void *)thread->blockers, thread->is_root,
+                 activity_details (target, thread), where (target, thread));
+      struct group *group = group_for_text (arena, &groups, key);
+      PUSH (arena, group->members, thread);
+      map_put (arena, nodes, (uintptr_t)thread, group->members.items[0]);
+    }
   return groups;
 }
 
@@ -73,18 +73,18 @@ print_edges (FILE *out, struct inspect_target *target, size_t number,
                           : "";
   struct list awaited = { 0 };
   FOR_EACH (struct thread, other, thread->blockers->threads)
-  PUSH (&target->scratch, awaited, map_get (nodes, (uintptr_t)other));
+    PUSH (&target->scratch, awaited, map_get (nodes, (uintptr_t)other));
   sort_threads (&awaited);
   FOR_EACH (struct thread, other, awaited)
-  {
-    fprintf (out, "    t%zu_%zu -> t%zu_%zu [", number, thread->order, number,
-             other->order);
-    print_label (out, label);
-    fputs (is_culprit (thread) && other->finding == thread->finding
-               ? ", color=red, penwidth=2];\n"
-               : "];\n",
-           out);
-  }
+    {
+      fprintf (out, "    t%zu_%zu -> t%zu_%zu [", number, thread->order,
+               number, other->order);
+      print_label (out, label);
+      fputs (is_culprit (thread) && other->finding == thread->finding
+                 ? ", color=red, penwidth=2];\n"
+                 : "];\n",
+             out);
+    }
   if (wait->mutex.status == gompd_mutex_abandoned
       && is_mutex_wait (wait->kind))
     {
@@ -129,23 +129,23 @@ print_dot_process (FILE *out, struct process *process, size_t *count)
   struct map nodes = { 0 };
   struct groups groups = group_threads (target, &nodes);
   FOR_EACH (struct group, group, groups.all)
-  {
-    struct thread *first = group->members.items[0];
-    fprintf (out, "    t%zu_%zu [", number, first->order);
-    const char *place = where (target, first);
-    print_label (out,
-                 SAY (target, "%s\n%s%s%s",
-                      group->members.count == 1
-                          ? thread_name (target, first, true)
-                          : thread_names (target, &group->members),
-                      activity_summary (first), *place ? "\n" : "", place));
-    fputs (is_culprit (first) || (first->ids.signal && !first->blocked)
-               ? ", color=red, penwidth=2];\n"
-               : "];\n",
-           out);
-    if (first->blocked)
-      print_edges (out, target, number, first, &nodes);
-  }
+    {
+      struct thread *first = group->members.items[0];
+      fprintf (out, "    t%zu_%zu [", number, first->order);
+      const char *place = where (target, first);
+      print_label (out,
+                   SAY (target, "%s\n%s%s%s",
+                        group->members.count == 1
+                            ? thread_name (target, first, true)
+                            : thread_names (target, &group->members),
+                        activity_summary (first), *place ? "\n" : "", place));
+      fputs (is_culprit (first) || (first->ids.signal && !first->blocked)
+                 ? ", color=red, penwidth=2];\n"
+                 : "];\n",
+             out);
+      if (first->blocked)
+        print_edges (out, target, number, first, &nodes);
+    }
   fputs ("  }\n", out);
 }
 

@@ -82,26 +82,26 @@ check_process (json_t *process)
       || !json_is_array (json_object_get (process, "findings")))
     return "a process lacks its threads or findings";
   FOR_EACH_VALUE (thread, process, "threads")
-  {
-    if (!string_at (thread, "state")
-        || !json_is_array (json_object_get (thread, "frames")))
-      return "a thread lacks its state or frames";
-    FOR_EACH_VALUE (frame, thread, "frames")
-    if (!json_is_object (frame))
-      return "a frame is not an object";
-  }
+    {
+      if (!string_at (thread, "state")
+          || !json_is_array (json_object_get (thread, "frames")))
+        return "a thread lacks its state or frames";
+      FOR_EACH_VALUE (frame, thread, "frames")
+        if (!json_is_object (frame))
+          return "a frame is not an object";
+    }
   FOR_EACH_VALUE (finding, process, "findings")
-  if (!string_at (finding, "kind") || !string_at (finding, "message"))
-    return "a finding lacks its kind or message";
+    if (!string_at (finding, "kind") || !string_at (finding, "message"))
+      return "a finding lacks its kind or message";
   return NULL;
 }
 
 bool
-has_deadlock (json_t *process)
+has_finding_like (json_t *process, enum cause cause)
 {
   FOR_EACH_VALUE (finding, process, "findings")
-  if (strcmp (string_at (finding, "kind"), finding_kind (CAUSE_CYCLE)) == 0)
-    return true;
+    if (strcmp (string_at (finding, "kind"), finding_kind (cause)) == 0)
+      return true;
   return false;
 }
 
@@ -141,8 +141,29 @@ note_item (struct job *job, struct list *list, const struct group *group)
   return item;
 }
 
+static bool
+is_mpi_routine (const char *function)
+{
+  return starts_with (function, "MPI_") || starts_with (function, "PMPI_");
+}
+
+/* Ranks in one collective call poll at different places inside the library,
+   and would all seem to be outliers.  */
 static void
-add_thread (struct job *job, json_t *thread)
+drop_mpi_internals (struct trace *trace)
+{
+  size_t entry = 0;
+  while (entry < trace->count
+         && !is_mpi_routine (trace->items[entry].place.function))
+    entry++;
+  if (entry == trace->count)
+    return;
+  trace->items += entry;
+  trace->count -= entry;
+}
+
+static void
+add_thread (struct job *job, json_t *thread, bool crashed)
 {
   const char *state = string_at (thread, "state");
   job->threads++;
@@ -153,18 +174,20 @@ add_thread (struct job *job, json_t *thread)
     }
   struct trace trace = { 0 };
   FOR_EACH_VALUE (frame, thread, "frames")
-  {
-    const char *kind = string_at (frame, "kind");
-    json_int_t line = json_integer_value (json_object_get (frame, "line"));
-    PUSH (&job->scratch, trace,
-          (struct line){
-              .place
-              = { .function = keep (job, string_at (frame, "function"), "??"),
-                  .file = keep (job, string_at (frame, "file"), NULL),
-                  .line = line > 0 && line <= INT_MAX ? line : 0 },
-              .kind
-              = starts_with (kind, "inlined") ? LINE_INLINED : LINE_FRAME });
-  }
+    {
+      const char *kind = string_at (frame, "kind");
+      json_int_t line = json_integer_value (json_object_get (frame, "line"));
+      PUSH (&job->scratch, trace,
+            (struct line){
+                .place = { .function
+                           = keep (job, string_at (frame, "function"), "??"),
+                           .file = keep (job, string_at (frame, "file"), NULL),
+                           .line = line > 0 && line <= INT_MAX ? line : 0 },
+                .kind
+                = starts_with (kind, "inlined") ? LINE_INLINED : LINE_FRAME });
+    }
+  if (!crashed)
+    drop_mpi_internals (&trace);
   json_t *activity = json_object_get (thread, "activity");
   const char *text
       = keep (job, activity ? json_string_value (activity) : state, "");
@@ -211,10 +234,10 @@ add_finding (struct job *job, json_t *finding)
   item->severity = is_deadlock (cause) ? CAUSE_CYCLE : cause;
   item->text = keep (job, message, "");
   FOR_EACH_VALUE (detail, finding, "details")
-  if (item->details.count < MAX_DETAILS)
-    ADD_ROW (&job->arena, item->details,
-             keep (job, string_at (detail, "text"), ""),
-             keep (job, string_at (detail, "where"), ""));
+    if (item->details.count < MAX_DETAILS)
+      ADD_ROW (&job->arena, item->details,
+               keep (job, string_at (detail, "text"), ""),
+               keep (job, string_at (detail, "where"), ""));
 }
 
 void
@@ -227,22 +250,23 @@ job_add (struct job *job, json_t *process)
                          json_integer_value (json_object_get (process, "pid")),
                          json_is_integer (rank) ? json_integer_value (rank)
                                                 : -1 });
+  bool crashed = has_finding_like (process, CAUSE_SIGNAL);
   FOR_EACH_VALUE (thread, process, "threads")
-  {
-    add_thread (job, thread);
-    arena_clear (&job->scratch);
-  }
+    {
+      add_thread (job, thread, crashed);
+      arena_clear (&job->scratch);
+    }
   FOR_EACH_VALUE (finding, process, "findings")
-  add_finding (job, finding);
+    add_finding (job, finding);
   FOR_EACH_VALUE (warning, process, "warnings")
-  {
-    const char *text = keep (job, json_string_value (warning), NULL);
-    if (text)
-      note_item (job, &job->warnings,
-                 group_for (&job->arena, &job->problems, &text, sizeof text))
-          ->text
-          = text;
-  }
+    {
+      const char *text = keep (job, json_string_value (warning), NULL);
+      if (text)
+        note_item (job, &job->warnings,
+                   group_for (&job->arena, &job->problems, &text, sizeof text))
+            ->text
+            = text;
+    }
   arena_clear (&job->scratch);
 }
 
@@ -299,6 +323,15 @@ name_owners (struct job *job, const struct item *item)
   return name_members (job, item->spans.items, item->spans.count);
 }
 
+static bool
+have_same_owners (const struct item *a, const struct item *b)
+{
+  return a->spans.count == b->spans.count
+         && memcmp (a->spans.items, b->spans.items,
+                    a->spans.count * sizeof *a->spans.items)
+                == 0;
+}
+
 static int
 outliers_first (const void *a, const void *b)
 {
@@ -345,15 +378,19 @@ job_print (FILE *out, struct job *job, bool color)
            job->threads, plural (job->threads), job->stacks.count,
            plural (job->stacks.count));
   FOR_EACH (struct item, item, job->warnings)
-  fprintf (out, "In %s: %s\n", name_owners (job, item), item->text);
+    fprintf (out, "In %s: %s\n", name_owners (job, item), item->text);
   list_sort (&job->stacks, outliers_first);
+  const struct item *previous = NULL;
   FOR_EACH (struct item, item, job->stacks)
-  {
-    fprintf (out, "\n%s%s%s\n  %zu thread%s%s%s\n", color ? BOLD : "",
-             name_owners (job, item), color ? PLAIN : "", item->threads,
-             plural (item->threads), *item->text ? " " : "", item->text);
-    print_trace (out, item->trace, "      ");
-  }
+    {
+      if (!previous || !have_same_owners (item, previous))
+        fprintf (out, "\n%s%s%s\n", color ? BOLD : "", name_owners (job, item),
+                 color ? PLAIN : "");
+      previous = item;
+      fprintf (out, "  %zu thread%s%s%s\n", item->threads,
+               plural (item->threads), *item->text ? " " : "", item->text);
+      print_trace (out, item->trace, "      ");
+    }
   if (job->idle)
     fprintf (out, "\n%zu idle worker%s\n", job->idle, plural (job->idle));
 }

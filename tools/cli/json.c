@@ -29,8 +29,8 @@ tids_to_json (const struct list *threads, size_t limit)
 {
   json_t *array = json_array ();
   FOR_EACH (struct thread, thread, *threads)
-  if (json_array_size (array) < limit)
-    json_array_append_new (array, json_integer (thread->ids.lwp));
+    if (json_array_size (array) < limit)
+      json_array_append_new (array, json_integer (thread->ids.lwp));
   return array;
 }
 
@@ -113,14 +113,15 @@ process_to_json (struct process *process)
   json_t *findings = json_array (), *threads = json_array ();
   json_t *warnings = json_array ();
   FOR_EACH (struct finding, finding, *diagnose (target))
-  json_array_append_new (findings, finding_to_json (target, finding));
+    json_array_append_new (findings, finding_to_json (target, finding));
   FOR_EACH (struct thread, thread, target->state.threads)
-  {
-    json_array_append_new (threads, thread_to_json (target, &shared, thread));
-    arena_clear (&target->scratch);
-  }
+    {
+      json_array_append_new (threads,
+                             thread_to_json (target, &shared, thread));
+      arena_clear (&target->scratch);
+    }
   FOR_EACH (char, warning, process->warnings)
-  json_array_append_new (warnings, json_string (warning));
+    json_array_append_new (warnings, json_string (warning));
   json_decref (shared.owner);
   arena_clear (&shared.arena);
   return must (json_pack (
@@ -133,10 +134,7 @@ process_to_json (struct process *process)
 void
 print_json_process (FILE *out, const json_t *process, size_t *count)
 {
-  if ((*count)++)
-    fputs (",\n", out);
-  else
-    fprintf (out, "{\"version\":%d,\"processes\":[", JSON_VERSION);
+  fputs ((*count)++ ? ",\n" : JSON_START, out);
   /* A merged dump may have been written by anyone.  */
   json_dumpf (process, out, JSON_COMPACT | JSON_ENSURE_ASCII);
 }
@@ -145,5 +143,5 @@ void
 print_json_end (FILE *out, size_t count)
 {
   if (count)
-    fputs ("]}\n", out);
+    fputs (JSON_END, out);
 }

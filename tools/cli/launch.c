@@ -26,6 +26,8 @@
 #include "commands.h"
 
 #define SONAME "libgomp.so.1"
+/* A link to the runtime, by a name that no RPATH leads to.  */
+#define PRELOAD_NAME "libgomp-gompd.so"
 
 /* How many words of a command line may name the program behind a launcher.  */
 #define MAX_LAUNCHER_WORDS 64
@@ -246,10 +248,9 @@ select_runtime (char **words, bool preload)
   prepend ("LD_LIBRARY_PATH", directory);
   if (preload || needs_preload (words, runtime))
     {
-      /* LD_PRELOAD is split at blanks, too.  A bare file name is searched for,
-         and no other libgomp has our full version for its own.  */
-      prepend ("LD_PRELOAD",
-               strchr (runtime, ' ') ? strrchr (runtime, '/') + 1 : runtime);
+      /* LD_PRELOAD is split at blanks, too, but a bare name is searched for.
+       */
+      prepend ("LD_PRELOAD", strchr (runtime, ' ') ? PRELOAD_NAME : runtime);
       prepend ("ASAN_OPTIONS", "verify_asan_link_order=0");
     }
   free (directory);

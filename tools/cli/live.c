@@ -323,8 +323,8 @@ prepare (struct process *process, const char *directory)
   GElf_Addr bias;
   Elf *elf = NULL;
   FOR_EACH (struct module, module, process->modules)
-  if (!elf)
-    elf = dwfl_module_getelf (module->dwfl, &bias);
+    if (!elf)
+      elf = dwfl_module_getelf (module->dwfl, &bias);
   if (!gelf_getehdr (elf, &header))
     return GIVE_UP (process, "it has ended, or is not a program");
   identify_cpu (process, &header);

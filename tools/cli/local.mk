@@ -6,6 +6,7 @@ tools_cli_gompd_SOURCES = \
   tools/cli/core.c \
   tools/cli/debuginfo.c \
   tools/cli/dot.c \
+  tools/cli/dumps.c \
   tools/cli/job.c \
   tools/cli/json.c \
   tools/cli/launch.c \
@@ -28,3 +29,17 @@ tools_cli_gompd_LDADD = tools/inspect/libinspect.la -lstdc++ \
 tools_cli_gompd_LDFLAGS = -pthread $(LINK_LIBGOMPD) \
   -Wl,-rpath,'$$ORIGIN'/`$(RELATIVE_TO_BINDIR) $(libdir)`
 EXTRA_tools_cli_gompd_DEPENDENCIES = ompd/libgompd.la
+
+dist_man_MANS = tools/cli/gompd.1
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = tools/cli/completion/gompd
+
+# See PRELOAD_NAME in launch.c.
+preload_link = $(DESTDIR)$(runtimedir)/libgomp-gompd.so
+
+install-exec-local:
+	$(MKDIR_P) "$(DESTDIR)$(runtimedir)"
+	ln -sf libgomp.so.1 "$(preload_link)"
+
+uninstall-hook:
+	rm -f "$(preload_link)"

@@ -191,16 +191,17 @@ report_modules (struct process *process)
 
   struct list loaded = { 0 };
   FOR_EACH (struct module, module, process->modules)
-  {
-    void **data;
-    if (!is_loaded_code (module))
-      continue;
-    module->dwfl = must (dwfl_report_module (process->dwfl, module->path,
-                                             module->start, module->end));
-    dwfl_module_info (module->dwfl, &data, NULL, NULL, NULL, NULL, NULL, NULL);
-    *data = module;
-    PUSH (&process->arena, loaded, module);
-  }
+    {
+      void **data;
+      if (!is_loaded_code (module))
+        continue;
+      module->dwfl = must (dwfl_report_module (process->dwfl, module->path,
+                                               module->start, module->end));
+      dwfl_module_info (module->dwfl, &data, NULL, NULL, NULL, NULL, NULL,
+                        NULL);
+      *data = module;
+      PUSH (&process->arena, loaded, module);
+    }
   dwfl_report_end (process->dwfl, NULL, NULL);
   process->modules = loaded;
 }

@@ -71,8 +71,8 @@ reply_symbol (void *context, const char *name)
   struct process *process = context;
   uint64_t address;
   FOR_EACH (struct module, module, process->modules)
-  if (find_in_module (module, name, &address))
-    inspect_reply_address (process->target, address);
+    if (find_in_module (module, name, &address))
+      inspect_reply_address (process->target, address);
 }
 
 static void
@@ -93,8 +93,8 @@ describe_data (void *context, uint64_t address)
   /* The end of a module's .bss is in no mapping of its file.  */
   const struct module *below = NULL;
   FOR_EACH (struct module, module, process->modules)
-  if (module->start <= address)
-    below = module;
+    if (module->start <= address)
+      below = module;
   const char *name = below
                          ? dwfl_module_addrinfo (below->dwfl, address, &offset,
                                                  &symbol, NULL, NULL, NULL)
@@ -118,10 +118,10 @@ list_threads (void *context)
   uint64_t id = 0;
   list_sort (&process->threads, compare_lwps);
   FOR_EACH (struct os_thread, thread, process->threads)
-  {
-    thread->ids.id = id++;
-    inspect_reply_thread (process->target, &thread->ids, NULL);
-  }
+    {
+      thread->ids.id = id++;
+      inspect_reply_thread (process->target, &thread->ids, NULL);
+    }
 }
 
 void
@@ -147,8 +147,8 @@ open_target (struct process *process)
   inspect_forget_state (process->target);
 
   FOR_EACH (struct module, module, process->modules)
-  if (!process->environ_address)
-    find_in_module (module, "environ", &process->environ_address);
+    if (!process->environ_address)
+      find_in_module (module, "environ", &process->environ_address);
 }
 
 /* Take the rank, and for a core the host, from the process's environment.  */
@@ -196,8 +196,8 @@ capture (struct process *process)
   inspect_status (target);
   take_snapshot (target);
   FOR_EACH (struct thread, thread, target->state.threads)
-  if (!is_idle (thread) || thread->ids.signal)
-    load_frames (target, thread, MAX_FRAMES);
+    if (!is_idle (thread) || thread->ids.signal)
+      load_frames (target, thread, MAX_FRAMES);
   diagnose (target);
   read_labels (process);
   if (target->state.damage)

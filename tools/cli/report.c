@@ -132,8 +132,8 @@ common_activity (struct inspect_target *target, const struct list *threads)
     return "";
   const char *details = activity_details (target, first);
   FOR_EACH (struct thread, thread, *threads)
-  if (strcmp (activity_details (target, thread), details) != 0)
-    return activity_summary (first);
+    if (strcmp (activity_details (target, thread), details) != 0)
+      return activity_summary (first);
   return details;
 }
 
@@ -162,34 +162,35 @@ print_section (FILE *out, struct inspect_target *target,
   struct arena arena = { 0 };
   struct groups stacks = { 0 };
   FOR_EACH (struct thread, thread, *threads)
-  {
-    struct trace trace = reported_trace (target, thread, &target->scratch);
-    struct group *group
-        = group_for_trace (&arena, &stacks, &trace, activity_summary (thread));
-    PUSH (&arena, group->members, thread);
-    arena_clear (&target->scratch);
-  }
+    {
+      struct trace trace = reported_trace (target, thread, &target->scratch);
+      struct group *group = group_for_trace (&arena, &stacks, &trace,
+                                             activity_summary (thread));
+      PUSH (&arena, group->members, thread);
+      arena_clear (&target->scratch);
+    }
 
   int width = 0;
   FOR_EACH (struct group, group, stacks.all)
-  {
-    int length = strlen (thread_names (target, &group->members));
-    width = length > width && length < 24 ? length : width;
-  }
+    {
+      int length = strlen (thread_names (target, &group->members));
+      width = length > width && length < 24 ? length : width;
+    }
   FOR_EACH (struct group, group, stacks.all)
-  {
-    const struct thread *first = group->members.items[0];
-    const char *activity = common_activity (target, &group->members);
-    fprintf (out, "  %-*s%s%s\n", *activity ? width : 0,
-             thread_names (target, &group->members), *activity ? "  " : "",
-             activity);
-    /* In the closing barrier, the rest is as for the whole team.  */
-    const struct trace *trace = group->data;
-    if (!first->agent || first->agent->wait.kind != gompd_wait_closing_barrier
-        || stacks.all.count == 1
-        || (trace->count && trace->items[0].task != first->agent->task))
-      print_trace (out, trace, "      ");
-  }
+    {
+      const struct thread *first = group->members.items[0];
+      const char *activity = common_activity (target, &group->members);
+      fprintf (out, "  %-*s%s%s\n", *activity ? width : 0,
+               thread_names (target, &group->members), *activity ? "  " : "",
+               activity);
+      /* In the closing barrier, the rest is as for the whole team.  */
+      const struct trace *trace = group->data;
+      if (!first->agent
+          || first->agent->wait.kind != gompd_wait_closing_barrier
+          || stacks.all.count == 1
+          || (trace->count && trace->items[0].task != first->agent->task))
+        print_trace (out, trace, "      ");
+    }
   arena_clear (&arena);
 }
 
@@ -205,22 +206,22 @@ print_report (FILE *out, struct inspect_target *target, bool color)
 
   struct list threads = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-  if (!is_idle (thread) || thread->ids.signal)
-    PUSH (arena, threads, thread);
+    if (!is_idle (thread) || thread->ids.signal)
+      PUSH (arena, threads, thread);
   list_sort (&threads, compare_importance);
   struct groups sections = { 0 };
   FOR_EACH (struct thread, thread, threads)
-  {
-    struct group *section
-        = group_for_text (arena, &sections, section_title (target, thread));
-    PUSH (arena, section->members, thread);
-  }
+    {
+      struct group *section
+          = group_for_text (arena, &sections, section_title (target, thread));
+      PUSH (arena, section->members, thread);
+    }
   FOR_EACH (struct group, section, sections.all)
-  {
-    fprintf (out, "\n%s%s%s\n", color ? BOLD : "", (const char *)section->key,
-             color ? PLAIN : "");
-    print_section (out, target, &section->members);
-  }
+    {
+      fprintf (out, "\n%s%s%s\n", color ? BOLD : "",
+               (const char *)section->key, color ? PLAIN : "");
+      print_section (out, target, &section->members);
+    }
   size_t idle = target->state.threads.count - threads.count;
   if (idle)
     fprintf (out, "%zu idle worker%s\n", idle, plural (idle));

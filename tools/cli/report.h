@@ -5,10 +5,17 @@
 
 #include <jansson.h>
 
+#include "findings.h"
 #include "frames.h"
 
 /* Rises only if a reader of the old schema would be misled.  */
 #define JSON_VERSION 1
+
+#define QUOTE(words) #words
+#define TEXT_OF(macro) QUOTE (macro)
+/* What a dump has around its processes.  */
+#define JSON_START "{\"version\":" TEXT_OF (JSON_VERSION) ",\"processes\":["
+#define JSON_END "]}\n"
 
 struct process;
 
@@ -47,12 +54,13 @@ struct job *job_new (void);
 void job_free (struct job *);
 /* Return null, or what is wrong with PROCESS, which is from a dump.  */
 const char *check_process (json_t *process);
-bool has_deadlock (json_t *process);
+/* Whether PROCESS has a finding of the same kind as CAUSE.  */
+bool has_finding_like (json_t *process, enum cause cause);
 /* PROCESS must have passed check_process.  */
 void job_add (struct job *, json_t *process);
 void job_print (FILE *, struct job *, bool color);
 
-/* merge.c.  */
+/* dumps.c.  */
 
 struct merge
 {
@@ -62,6 +70,7 @@ struct merge
   bool deadlock;
 };
 
+void complain (struct merge *, const char *name, const char *problem);
 /* Add the dumps in the file IN, and complain about bad ones by its NAME.  */
 void merge_file (struct merge *, FILE *in, const char *name);
 

@@ -106,7 +106,7 @@ static void
 report (struct request *request, struct process *process)
 {
   FOR_EACH (struct finding, finding, *diagnose (process->target))
-  request->deadlock |= is_deadlock (finding->cause);
+    request->deadlock |= is_deadlock (finding->cause);
   if (request->format == FORMAT_DOT)
     {
       print_dot_process (stdout, process, &request->reported);
@@ -142,7 +142,7 @@ examine (struct request *request, pid_t pid)
       /* A job's report has them, folded.  */
       if (!request->job)
         FOR_EACH (char, warning, process.warnings)
-      error (0, 0, "%s: %s", subject, warning);
+          error (0, 0, "%s: %s", subject, warning);
       report (request, &process);
     }
   else
