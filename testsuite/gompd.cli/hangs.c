@@ -1,5 +1,5 @@
-/* Programs that never end, one for each kind of finding.  The argument names
-   the one to run.  */
+/* Programs that hang or crash, one for each kind of finding.  The argument
+   names the one to run.  */
 
 #include <omp.h>
 #include <pthread.h>
@@ -360,15 +360,102 @@ dynamic_loop (void)
       stay_busy ();
 }
 
+void GOMP_atomic_start (void);
+
+/* As if the holder had been stopped inside an atomic update.  */
+static void
+atomic (void)
+{
+  static long double wide;
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num () == 0)
+    {
+      GOMP_atomic_start ();
+      meet (2);
+    }
+  else
+    {
+      meet (2);
+#pragma omp atomic
+      wide += 1;
+    }
+}
+
+static void
+copyprivate (void)
+{
+  omp_set_lock (&first);
+#pragma omp parallel num_threads(2)
+  {
+    int value = 0;
+    if (omp_get_thread_num () == 0)
+      meet (2);
+#pragma omp single copyprivate(value)
+    {
+      meet (2);
+      omp_set_lock (&first);
+    }
+    cell += value;
+  }
+}
+
+static void
+undeferred_event (void)
+{
+  omp_event_handle_t handle;
+#pragma omp task if (0) detach(handle)
+  cell++;
+#pragma omp taskwait
+}
+
+static void
+long_taskloop (void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp masked
+#pragma omp taskloop grainsize(1)
+  for (int i = 0; i < 100; i++)
+    stay_busy ();
+}
+
+static void
+come_to_grief (void)
+{
+  volatile char frame[500] = { 1 };
+  if (frame[0])
+    come_to_grief ();
+  frame[0]++;
+}
+
+static void
+bad_store (void)
+{
+  static int *volatile nowhere;
+  *nowhere = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
+}
+
+/* Let THREAD call FUNCTION while the others wait for it.  */
+static void
+crash (int thread, void (*function) (void))
+{
+#pragma omp parallel num_threads(3)
+  {
+    meet (3);
+    if (omp_get_thread_num () == thread)
+      function (); /* NOLINT(clang-analyzer-core.CallAndMessage) */
+  }
+}
+
 int
 main (int argc, char **argv)
 {
   omp_init_lock (&first);
   omp_init_lock (&second);
   omp_init_nest_lock (&nest);
-#define CASE(name)                                                            \
-  if (argc > 1 && strcmp (argv[1], #name) == 0)                               \
-  name ()
+#define RUN(name, call)                                                       \
+  if (argc > 1 && strcmp (argv[1], name) == 0)                                \
+  call
+#define CASE(name) RUN (#name, name ())
   CASE (leaked_lock);
   CASE (own_lock);
   CASE (criticals);
@@ -390,5 +477,14 @@ main (int argc, char **argv)
   CASE (pthreads);
   CASE (two_cycles);
   CASE (dynamic_loop);
+  CASE (atomic);
+  CASE (copyprivate);
+  CASE (undeferred_event);
+  CASE (long_taskloop);
+  RUN ("bad_store", crash (2, bad_store));
+  RUN ("bad_call", crash (2, NULL));
+  RUN ("abort", crash (1, abort));
+  RUN ("worker_overflow", crash (1, come_to_grief));
+  RUN ("main_overflow", crash (0, come_to_grief));
   return EXIT_FAILURE;
 }

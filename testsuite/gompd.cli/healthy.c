@@ -1,9 +1,14 @@
 /* Heavy with every kind of wait, and never stuck.  It runs until killed.  */
 
+#include <dlfcn.h>
+#include <linux/futex.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static omp_lock_t locks[2];
 static omp_nest_lock_t nest;
@@ -99,7 +104,7 @@ round_of_work (int round)
     loops ();
 #pragma omp parallel num_threads(2) if (round % 4 == 0)
     spawn (1);
-#pragma omp cancel parallel if (round % 5 == 0 && omp_get_thread_num () == 1)
+#pragma omp cancel parallel if (round % 5 == 0 && omp_get_thread_num() == 1)
 #pragma omp barrier
     spawn (1);
   }
@@ -139,19 +144,27 @@ come_and_go (intptr_t round)
   pthread_join (thread, NULL);
 }
 
+/* With an argument, wait for stepper.c to attach, start from that round, and
+   let no thread end.  */
 int
-main (void)
+main (int argc, char **argv)
 {
   omp_init_lock (&locks[0]);
   omp_init_lock (&locks[1]);
   omp_init_nest_lock (&nest);
   omp_set_max_active_levels (2);
-  puts ("started");
+  printf ("%p\n", dlsym (RTLD_DEFAULT, "GOMP_library_description"));
+  if (argc > 1)
+    round_of_work (8);
   fflush (stdout);
-  for (unsigned round = 0;; round = (round + 1) % 960)
+  while (argc > 1
+         && syscall (SYS_futex, &(int){ 0 }, FUTEX_WAIT, 0, NULL) != 0)
+    ;
+  for (unsigned round = argc > 1 ? strtol (argv[1], NULL, 10) : 0;;
+       round = (round + 1) % 960)
     {
       round_of_work (round);
-      if (round % 16 == 0)
+      if (argc == 1 && round % 16 == 0)
         come_and_go (round);
     }
 }

@@ -1,0 +1,45 @@
+/* Merge an input into a report and into a dump.  Neither may control the
+   terminal, and the dump must merge again without loss.  */
+
+#include <stdlib.h>
+
+#include "check.h"
+#include "report.h"
+
+/* Merge the SIZE bytes at DATA, and return how many processes they hold.  */
+static size_t
+merge_bytes (const void *data, size_t size, struct job *job, FILE *out,
+             FILE *errors)
+{
+  struct merge merge = { .job = job, .out = out, .errors = errors };
+  FILE *in = fmemopen ((void *)data, size, "r");
+  merge_file (&merge, in, "input");
+  fclose (in);
+  if (!job)
+    print_json_end (out, merge.processes);
+  else if (merge.processes)
+    job_print (out, job, false);
+  return merge.processes;
+}
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  char *text, *dump;
+  size_t text_size, dump_size;
+  FILE *text_out = open_memstream (&text, &text_size);
+  FILE *dump_out = open_memstream (&dump, &dump_size);
+  size_t count = merge_bytes (data, size, NULL, dump_out, text_out);
+  fclose (dump_out);
+
+  struct job *job = job_new ();
+  CHECK (merge_bytes (dump, dump_size, job, text_out, text_out) == count);
+  job_free (job);
+  fwrite (dump, 1, dump_size, text_out);
+  fclose (text_out);
+  for (size_t i = 0; i < text_size; i++)
+    CHECK ((unsigned char)text[i] >= ' ' || text[i] == '\n');
+  free (text);
+  free (dump);
+  return 0;
+}
