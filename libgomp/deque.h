@@ -33,6 +33,14 @@ gomp_deque_holds (struct gomp_member *member, uint32_t count)
   return bottom - member->known_top >= count;
 }
 
+/* For the owner, who needs only an estimate.  */
+INLINE uint32_t
+gomp_deque_length (const struct gomp_deque *deque)
+{
+  uint32_t top = load_relaxed (&deque->top);
+  return deque->bottom - top;
+}
+
 INLINE void
 gomp_deque_push (struct gomp_member *member, struct gomp_task *task)
 {

@@ -1,6 +1,5 @@
 /* Running a task, and all that follows from its end.  */
 
-#include "debug.h"
 #include "execute.h"
 #include "inbox.h"
 #include "task.h"
@@ -9,10 +8,7 @@ NOINLINE void
 gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data)
 {
   gomp_announce (ompd_bp_task_begin);
-  task->exit_frame = __builtin_frame_address (0);
-  fn (data);
-  task->exit_frame = NULL;
-  gomp_announce (ompd_bp_task_end);
+  gomp_call_body (task, fn, data);
 }
 
 static void

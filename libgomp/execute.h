@@ -8,6 +8,7 @@
 #ifndef GOMP_EXECUTE_H
 #define GOMP_EXECUTE_H
 
+#include "debug.h"
 #include "depend.h"
 #include "pool.h"
 #include "scheduler.h"
@@ -85,6 +86,17 @@ gomp_is_discarded (const struct gomp_task *task)
              && gomp_tasks_cancelled (task));
 }
 
+/* All of gomp_run_body but its first breakpoint, in the caller's own frame.
+   One frame fewer matters to the CPU's prediction of returns.  */
+INLINE void
+gomp_call_body (struct gomp_task *task, void (*fn) (void *), void *data)
+{
+  task->exit_frame = __builtin_frame_address (0);
+  fn (data);
+  task->exit_frame = NULL;
+  gomp_announce (ompd_bp_task_end);
+}
+
 /* Ready TASK to run on top of CURRENT.  */
 INLINE void
 gomp_stack_task (struct gomp_task *task, struct gomp_task *current)
@@ -104,7 +116,10 @@ gomp_run_stacked (struct gomp_thread *self, struct gomp_task *current,
   store_relaxed (&task->status, GOMP_TASK_STARTED);
   in_program_order ();
   self->task = task;
-  gomp_run_body (task, fn, data);
+  if (gomp_debugging ())
+    gomp_run_body (task, fn, data);
+  else
+    gomp_call_body (task, fn, data);
   self->task = current;
   in_program_order ();
 }

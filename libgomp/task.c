@@ -165,6 +165,10 @@ run_at_once (struct gomp_thread *self, const struct gomp_task_spec *spec)
   gomp_run_stacked (self, parent, task, spec->fn, data);
   gomp_free_task_data (self, task);
   end_stand_in (self, task);
+  /* GOMP_task uses a stand-in without asking about these.  */
+  if (unlikely (gomp_settings.cancellation
+                || parent->stack_depth >= MAX_STACKED))
+    gomp_drop_stand_ins (self, parent);
 }
 
 INLINE void
@@ -355,9 +359,9 @@ create_plain (void (*fn) (void *), void *data, void (*copy) (void *, void *),
 INLINE bool
 stand_in_will_do (const struct gomp_task *parent, uint8_t flags)
 {
-  return parent->stand_in && likely (!gomp_settings.cancellation)
-         && ((gomp_deque_holds (parent->member, parent->stand_in->queue_limit)
-              && likely (parent->stack_depth < MAX_STACKED))
+  return likely (parent->stand_in)
+         && (likely (gomp_deque_length (&parent->member->deque)
+                     >= parent->stand_in->queue_limit)
              || gomp_is_undeferred (parent, flags));
 }
 

@@ -18,7 +18,7 @@ extern ptrdiff_t gomp_tls_offset;
 /* Make SELF the calling thread, which the runtime has started.  */
 void gomp_begin_worker (struct gomp_thread *self);
 
-struct gomp_thread *gomp_adopt_thread (void);
+COLD struct gomp_thread *gomp_adopt_thread (void);
 
 /* The calling thread if it is registered, which the thread that loaded the
    runtime is even before its first construct.  */
