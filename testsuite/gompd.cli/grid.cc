@@ -31,9 +31,9 @@ template <typename Cell> struct grid
 
 template <typename Cell>
 __attribute__ ((noinline)) std::string
-simulate ()
+operator+ (const grid<Cell> &cells)
 {
-  grid<Cell> ().relax ();
+  cells.relax ();
   return "done";
 }
 }
@@ -43,5 +43,5 @@ main ()
 {
   omp_init_lock (&sim::lock);
   omp_set_lock (&sim::lock);
-  return sim::simulate<sim::history> ().empty ();
+  return (+sim::grid<sim::history> ()).empty ();
 }

@@ -3,8 +3,12 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static omp_lock_t first, second;
@@ -419,6 +423,53 @@ long_taskloop (void)
 }
 
 static void
+secret (void)
+{
+  prctl (PR_SET_DUMPABLE, 0);
+  dprintf (STDOUT_FILENO, "ready\n");
+  stay_busy ();
+}
+
+static int
+hold_up_parent (void *unused)
+{
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+  dprintf (STDOUT_FILENO, "ready\n");
+  stay_busy ();
+  return unused != NULL;
+}
+
+/* Nothing but SIGKILL ends the wait for a vfork child.  */
+static void
+unstoppable (void)
+{
+  static char stack[1 << 16];
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num () == 1)
+    clone (hold_up_parent, stack + sizeof stack, CLONE_VFORK, NULL);
+}
+
+static void
+recurse (int depth)
+{
+  if (depth)
+    recurse (depth - 1);
+  else
+    own_lock ();
+  cell++;
+}
+
+static void
+nest_deeply (int levels)
+{
+#pragma omp parallel num_threads(1)
+  if (levels > 1)
+    nest_deeply (levels - 1);
+  else
+    own_lock ();
+}
+
+static void
 come_to_grief (void)
 {
   volatile char frame[500] = { 1 };
@@ -477,10 +528,14 @@ main (int argc, char **argv)
   CASE (pthreads);
   CASE (two_cycles);
   CASE (dynamic_loop);
+  CASE (secret);
+  CASE (unstoppable);
   CASE (atomic);
   CASE (copyprivate);
   CASE (undeferred_event);
   CASE (long_taskloop);
+  RUN ("deep_stack", recurse (20000));
+  RUN ("deep_nest", nest_deeply (300));
   RUN ("bad_store", crash (2, bad_store));
   RUN ("bad_call", crash (2, NULL));
   RUN ("abort", crash (1, abort));

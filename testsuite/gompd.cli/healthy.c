@@ -69,6 +69,10 @@ depend (void)
 #pragma omp task depend(out : cells[3])
   contend ();
 #pragma omp taskwait depend(in : cells[3])
+#pragma omp taskloop grainsize(1)
+  for (int i = 0; i < 40; i++)
+    if (i % 8 == 0)
+      contend ();
 }
 
 static void

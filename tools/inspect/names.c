@@ -66,7 +66,7 @@ word_length (const char *start)
     return end > start ? end - start : 1;
   end += starts_with (end, "()") ? 2
          : *end == ' '           ? strcspn (end, "(")
-                                 : strspn (end, "+-*/%^&|~!=<>,[]");
+                       : strspn (end, *end == '<' ? "<=>" : "+-*/%^&|~!=>,[]");
   return end - start + starts_with (end, " <");
 }
 
@@ -113,5 +113,7 @@ function_name (struct arena *arena, const char *symbol)
         *addition = '\0';
     }
   name = demangle (arena, name);
-  return strpbrk (name, "(<") ? shorten (arena, name) : name;
+  bool is_file_offset = strstr (name, "+0x");
+  return strpbrk (name, "(<") && !is_file_offset ? shorten (arena, name)
+                                                 : name;
 }

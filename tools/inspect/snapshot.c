@@ -19,6 +19,13 @@ add_task (struct runtime *runtime, gompd_id_t id,
   task->runtime = runtime;
   task->info = *info;
   task->wait = -1;
+  /* On s390x, our one big-endian CPU, a frame's address is its caller's stack
+     pointer.  Move it into the frame, where it is on the others.  */
+  if (runtime->target->big_endian)
+    {
+      task->info.enter_frame -= info->enter_frame != 0;
+      task->info.exit_frame -= info->exit_frame != 0;
+    }
   map_put (arena_of (runtime), &runtime->tasks, id, task);
   return task;
 }

@@ -33,7 +33,7 @@ task_call_place (const struct task *task)
 {
   uint64_t site = task->info.enter_site;
   /* After a tail call, the body's directive is the best there is.  */
-  if (!site || is_runtime_code (task->runtime, site - 1))
+  if (!site || !is_users_code (task->runtime->target, site - 1))
     return construct_at (task->runtime, task->info.function, task->info.site);
   return users_place (task->runtime->target, site - 1);
 }

@@ -14,6 +14,7 @@ struct builder
   struct inspect_target *target;
   struct snapshot *snapshot;
   struct graph *graph;
+  node_t never; /* What a holder that has ended would have to do.  */
 };
 
 static node_t
@@ -215,7 +216,7 @@ wait_node (struct builder *builder, struct agent *agent)
     return task_node (runtime, wait->task);
   if (is_mutex_wait (wait->kind)
       && wait->mutex.status == gompd_mutex_abandoned)
-    return graph_add_node (builder->graph, NODE_ANY, NULL);
+    return lazy_node (builder, &builder->never, NODE_ANY, NULL);
   return thread_node (runtime, wait->thread);
 }
 
@@ -321,7 +322,7 @@ find_blockers (struct builder *builder, node_t start)
 void
 analyze_waits (struct inspect_target *target, struct graph *graph)
 {
-  struct builder builder = { target, take_snapshot (target), graph };
+  struct builder builder = { target, take_snapshot (target), graph, 0 };
   add_nodes (&builder);
   FOR_EACH (struct task, task, builder.snapshot->tasks)
     add_task_edges (&builder, task);
