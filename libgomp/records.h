@@ -342,7 +342,12 @@ struct gomp_thread
   int32_t lwp;
   pthread_t pthread;
   bool is_worker;
-  int32_t place;              /* Where it is bound, or -1.  */
+  int32_t place; /* Where it is bound, or -1.  */
+  /* A worker's own member, else null, with copies of its TEAM and NUM that
+     spare a debugger reading it.  */
+  struct gomp_member *seat;
+  struct gomp_team *seat_team;
+  uint32_t seat_num;
   uint8_t cached[GOMP_POOLS]; /* How many follow each cache's FIRST.  */
   struct gomp_cache caches[GOMP_POOLS];
   struct gomp_spin_habit habit;

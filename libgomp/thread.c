@@ -38,6 +38,7 @@ gomp_new_thread (void)
     thread = gomp_allocate (sizeof *thread);
   thread->holder_id = id;
   thread->is_worker = false;
+  thread->seat = NULL;
   thread->place = -1;
   thread->habit = (struct gomp_spin_habit){ 0 };
   thread->root_pc = thread->root_sp = NULL;

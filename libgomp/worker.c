@@ -77,7 +77,9 @@ gomp_start_worker (struct gomp_member *member)
   thread->is_worker = true;
   thread->stack_size = gomp_settings.stack_size;
   thread->task = &member->task;
-  thread->num = member->num;
+  thread->seat = member;
+  thread->seat_team = member->team;
+  thread->num = thread->seat_num = member->num;
   member->thread = thread;
   member->orders = GOMP_BENCHED;
   gomp_registry_reserve ();

@@ -78,9 +78,10 @@ enum entry_tag
   X (extra_use, struct gomp_task_extra)                                       \
   X (series, struct gomp_series)
 
-/* A descriptor need not have the records from this one on, which the first
-   runtimes lacked.  */
+/* A descriptor need not have what the first runtimes lacked: the records from
+   this one on, and so many of a record's last fields, which then read as 0. */
 #define FIRST_OPTIONAL_RECORD RECORD_extra_use
+#define OPTIONAL_FIELDS(record) ((record) == RECORD_thread ? 3 : 0)
 
 #define roots_FIELDS(V, P)                                                    \
   V (by_lwp, by_lwp)                                                          \
@@ -105,7 +106,10 @@ enum entry_tag
   V (lwp, lwp)                                                                \
   V (pthread, pthread)                                                        \
   V (is_worker, is_worker)                                                    \
-  V (place, place)
+  V (place, place)                                                            \
+  V (seat, seat)                                                              \
+  V (seat_team, seat_team)                                                    \
+  V (seat_num, seat_num)
 
 #define worker_FIELDS(V, P)                                                   \
   V (root_pc, root_pc)                                                        \

@@ -158,6 +158,16 @@ implicit_facts (ompd_addr_t task, const struct team_record *team)
                               team->address };
 }
 
+/* A worker's record tells of its seat.  */
+static void
+note_seat (space_t *space, const struct thread_record *thread)
+{
+  ompd_addr_t task = thread->seat + OFFSET_OF (&space->target, member, task);
+  if (thread->seat)
+    *seat_memo (space, task)
+        = (struct seat){ task, thread->seat_team, thread->seat_num };
+}
+
 /* Find the seat of the member at ADDRESS.  */
 static ompd_rc_t
 recall_seat (space_t *space, ompd_addr_t address, struct seat *seat)
@@ -167,6 +177,30 @@ recall_seat (space_t *space, ompd_addr_t address, struct seat *seat)
   if (!task || seat_memo (space, task)->task != task)
     TRY (load_seat (space, address, &member));
   *seat = *seat_memo (space, task);
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+glimpse_current_task (space_t *space, const struct thread_record *thread,
+                      struct glimpse *glimpse)
+{
+  struct view view;
+  struct seat seat;
+  REQUIRE (thread->task, ompd_rc_unavailable);
+  TRY (load_task (space, thread->task, &view.task));
+  note_seat (space, thread);
+  TRY (recall_seat (space, view.task.member, &seat));
+
+  /* A worker's team is a parallel region, which goes on while a body runs.  */
+  if (view.task.member == thread->seat && view.task.exit_frame)
+    *glimpse = (struct glimpse){ view.task, seat, true, true };
+  else
+    {
+      TRY (load_team_of (space, seat.team, seat.num, &view.team));
+      complete_view (&view);
+      *glimpse = (struct glimpse){ view.task, seat, view.set_up,
+                                   view.team.level != 0 };
+    }
   return ompd_rc_ok;
 }
 
@@ -247,6 +281,7 @@ reread_thread (const ompd_thread_handle_t *handle,
   REQUIRE (thread->generation == handle->self.generation
                && thread->lwp == handle->lwp,
            ompd_rc_stale_handle);
+  note_seat (handle->base.space, thread);
   return ompd_rc_ok;
 }
 

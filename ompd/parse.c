@@ -66,8 +66,10 @@ static ompd_rc_t
 parse_shape (enum record record, const int64_t *values, int64_t count,
              struct shape *shape)
 {
-  uint16_t field_count = expected[record].field_count;
-  ACCEPT (shape->size == 0 && count > 2 * field_count);
+  uint16_t field_count = MIN (expected[record].field_count, (count - 1) / 2);
+  shape->missing_count = expected[record].field_count - field_count;
+  ACCEPT (shape->size == 0
+          && shape->missing_count <= OPTIONAL_FIELDS (record));
   ACCEPT (values[0] > 0 && values[0] <= MAX_RECORD_SIZE);
   shape->size = shape->begin = values[0];
   shape->field_count = field_count;

@@ -112,6 +112,14 @@ struct view
   bool set_up;
 };
 
+/* As much of a view as a thread's state depends on.  */
+struct glimpse
+{
+  struct task_record task;
+  struct seat seat;
+  bool set_up, in_parallel;
+};
+
 static inline bool
 is_live (uint64_t generation)
 {
@@ -163,6 +171,9 @@ ompd_rc_t load_team (space_t *space, ompd_addr_t address,
 ompd_rc_t load_member (space_t *space, const struct team_record *team,
                        uint64_t num, struct member_record *member);
 ompd_rc_t view_task (space_t *space, ompd_addr_t address, struct view *view);
+ompd_rc_t glimpse_current_task (space_t *space,
+                                const struct thread_record *thread,
+                                struct glimpse *glimpse);
 
 /* The status of an explicit task, counting one as finished as soon as its body
    has returned and its event is fulfilled.  */

@@ -51,9 +51,8 @@ ompd_rc_t
 find_state (space_t *space, const struct thread_record *thread,
             gompd_thread_info_t *info)
 {
-  struct view view;
-  ompd_rc_t rc = thread->task ? view_task (space, thread->task, &view)
-                              : ompd_rc_unavailable;
+  struct glimpse top;
+  ompd_rc_t rc = glimpse_current_task (space, thread, &top);
   if (rc == ompd_rc_unavailable)
     {
       info->state = thread->is_worker ? ompt_state_idle : ompt_state_overhead;
@@ -61,19 +60,19 @@ find_state (space_t *space, const struct thread_record *thread,
     }
   TRY (rc);
 
-  info->task = view.task.address;
-  info->parallel = view.team.address;
-  info->thread_num = view.member.num;
-  if (view.task.wait != GOMP_WAIT_NONE)
+  info->task = top.task.address;
+  info->parallel = top.seat.team;
+  info->thread_num = top.seat.num;
+  if (top.task.wait != GOMP_WAIT_NONE)
     {
-      info->state = wait_states[view.task.wait];
-      info->wait_id = view.task.wait_object;
+      info->state = wait_states[top.task.wait];
+      info->wait_id = top.task.wait_object;
     }
-  else if (view.task.enter_frame || !view.set_up)
+  else if (top.task.enter_frame || !top.set_up)
     info->state = ompt_state_overhead;
   else
     info->state
-        = view.team.level ? ompt_state_work_parallel : ompt_state_work_serial;
+        = top.in_parallel ? ompt_state_work_parallel : ompt_state_work_serial;
   return ompd_rc_ok;
 }
 

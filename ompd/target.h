@@ -40,7 +40,7 @@ struct shape
 {
   uint16_t size;
   uint16_t begin, end; /* The bytes that hold the values.  */
-  uint16_t field_count;
+  uint16_t field_count, missing_count;
   struct field fields[MAX_FIELDS];
 };
 

@@ -396,6 +396,26 @@ reads_to_find (int size)
   return most;
 }
 
+/* The walk that debuggers make of each thread at each stop.  */
+static void
+test_reads_for_a_worker (void)
+{
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num () == 1)
+    {
+      ompd_thread_handle_t *thread = thread_of (gettid ());
+      counters.reads = 0;
+      OK (ompd_get_state (thread, &word, NULL));
+      CHECK (word == ompt_state_work_parallel && counters.reads == 2);
+      OK (ompd_get_curr_task_handle (thread, &some_task));
+      OK (ompd_get_task_function (some_task, &address));
+      OK (ompd_get_task_frame (some_task, &frame, &frame));
+      CHECK (counters.reads == 5);
+      OK (ompd_rel_task_handle (some_task));
+      OK (ompd_rel_thread_handle (thread));
+    }
+}
+
 int
 main (void)
 {
@@ -408,6 +428,7 @@ main (void)
   test_debug_switch ();
   test_stale_handles ();
   test_bad_descriptors ();
+  test_reads_for_a_worker ();
   /* Four, and now and then more for a long run of full slots.  */
   CHECK (reads_to_find (2) <= 7 && reads_to_find (500) <= 8);
 
