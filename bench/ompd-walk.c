@@ -9,6 +9,7 @@
 #include <err.h>
 #include <link.h>
 #include <omp-tools.h>
+#include <ompd-types.h>
 #include <omp.h>
 #include <sched.h>
 #include <search.h>

@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <omp-tools.h>
+#include <ompd-types.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -26,6 +26,7 @@
 #include <stdbool.h>
 
 #include "omp-tools.h"
+#include "ompd-types.h"
 
 OMP_TOOLS_BEGIN_DECLS
 

@@ -111,16 +111,9 @@ typedef uint64_t ompd_wait_id_t;
 typedef uint64_t ompd_icv_id_t;
 #define ompd_icv_undefined 0
 
-/* A kind of device.  */
+/* Kinds of device and of native thread identifier; see ompd-types.h.  */
 typedef uint64_t ompd_device_t;
-
-/* A kind of native thread identifier.  The values are those that the OpenMP
-   ARB recommends in ompd-types.h.  */
 typedef uint64_t ompd_thread_id_t;
-#ifndef OMPD_THREAD_ID_PTHREAD
-#define OMPD_THREAD_ID_PTHREAD ((ompd_thread_id_t)0)
-#define OMPD_THREAD_ID_LWP ((ompd_thread_id_t)1)
-#endif
 
 typedef struct ompd_address_t
 {

@@ -1,6 +1,6 @@
 # The OMPD library, libgompd.so.1.
 
-include_HEADERS += include/gompd.h include/omp-tools.h
+include_HEADERS += include/gompd.h include/omp-tools.h include/ompd-types.h
 pkgconfig_DATA = ompd/gompd.pc
 
 lib_LTLIBRARIES += ompd/libgompd.la
