@@ -1,6 +1,9 @@
-/* Runs a whole session on the image IMAGE with the input as its descriptor. */
+/* Runs a whole session on the image that FUZZ_IMAGE in the environment names,
+   with the input as its descriptor.  */
 
-#include "tool.h"
+#include <stdlib.h>
+
+#include "../gompd.ompd/tool.h"
 
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
@@ -8,7 +11,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   static size_t room;
   if (!target.descriptor)
     {
-      load_target (IMAGE);
+      load_target (getenv ("FUZZ_IMAGE"));
       while (target_byte (target.descriptor + room))
         room++;
       /* The extensions visit the others.  */

@@ -146,7 +146,7 @@ settings_scene (void)
 static void
 nested_scenes (void)
 {
-  pid_t workers[4];
+  pid_t workers[4] = { 0 };
   int count = 0;
 #pragma omp parallel num_threads(2)
   {

@@ -76,7 +76,7 @@ dependences (void)
 #pragma omp parallel num_threads(2)
 #pragma omp single
   {
-    omp_event_handle_t event;
+    omp_event_handle_t event = 0;
 #pragma omp task detach(event) depend(out : x)
     x = 1;
     for (int i = 0; i < 2; i++)

@@ -162,7 +162,7 @@ static void *writer_function, *reader_function, *mutex_function;
 static void
 make_dependent_tasks (omp_event_handle_t *result, int readers)
 {
-  omp_event_handle_t event;
+  omp_event_handle_t event = 0;
 #pragma omp task detach(event) depend(out : x)
   {
     EXPLICIT (task, NULL);
@@ -194,7 +194,7 @@ expect_dependent_tasks (int readers)
 static void
 learn_functions (void)
 {
-  omp_event_handle_t event;
+  omp_event_handle_t event = 0;
 #pragma omp parallel num_threads(1)
   {
     make_dependent_tasks (&event, 1);
@@ -205,7 +205,7 @@ learn_functions (void)
 static void
 dependence_scenes (void)
 {
-  omp_event_handle_t event;
+  omp_event_handle_t event = 0;
   int made = 0;
   learn_functions ();
 #pragma omp parallel num_threads(2)
@@ -347,7 +347,7 @@ task_scenes (void)
 void
 crowded_scene (void)
 {
-  omp_event_handle_t event;
+  omp_event_handle_t event = 0;
   int holder = 0;
   learn_functions ();
   omp_init_lock (&lock);

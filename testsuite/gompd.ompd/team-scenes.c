@@ -53,7 +53,8 @@ barrier_scenes (void)
       }
 #pragma omp single copyprivate(value)
     {
-      post (&claimed, value = 1);
+      value = 1;
+      post (&claimed, value);
       pose (true, "copyprivate", 3);
     }
 
