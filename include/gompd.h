@@ -359,7 +359,7 @@ ompd_rc_t gompd_get_mutex_info (ompd_address_space_handle_t *space,
 
 typedef enum gompd_wait_kind_t
 {
-  gompd_wait_none,
+  gompd_wait_none, /* Also while it starts workers, which always ends.  */
 
   /* For the members whose ARRIVAL is not the waiter's, and the unfinished
      explicit tasks of the region.  OBJECT tells the barriers apart.  */

@@ -79,7 +79,10 @@ enum gomp_wait
   /* The workshare.  Over when, in the lane of the member AWAITED_MEMBER of the
      loop, POSTED is above the loop's AWAITED, or, unless the loop is static,
      LIMIT is not.  */
-  GOMP_WAIT_DOACROSS
+  GOMP_WAIT_DOACROSS,
+
+  /* The team that it is starting new workers for.  Nothing holds those up.  */
+  GOMP_WAIT_START
 };
 
 /* A mutex word is 0 when free.  Otherwise these bits are the HOLDER_ID of the

@@ -7,6 +7,7 @@
 #include "mutex.h"
 #include "registry.h"
 #include "team.h"
+#include "thread.h"
 #include "wait.h"
 #include "workshare.h"
 
@@ -155,6 +156,8 @@ warn_of_small_team (unsigned wanted, unsigned got, int error)
 unsigned
 gomp_staff_team (struct gomp_team *team, unsigned size)
 {
+  struct gomp_task *task = gomp_tls_self->task;
+  gomp_begin_wait (task, GOMP_WAIT_START, team);
   for (; team->staffed < size; team->staffed++)
     {
       if (team->staffed == team->seats)
@@ -172,6 +175,7 @@ gomp_staff_team (struct gomp_team *team, unsigned size)
       = { .bell = &team->members[0]->bench, .tones = GOMP_ALL_TONES };
   while (load_acquire (&team->starting))
     gomp_idle (&waiter);
+  gomp_end_wait (task);
   return team->staffed;
 }
 

@@ -84,7 +84,7 @@ load_task (space_t *space, ompd_addr_t address, struct task_record *task)
       REQUIRE (task->status != GOMP_TASK_FREE, ompd_rc_unavailable);
       EXPECT (task->status <= GOMP_TASK_FINISHED);
     }
-  EXPECT (task->wait <= GOMP_WAIT_DOACROSS);
+  EXPECT (task->wait <= GOMP_WAIT_START);
   return ompd_rc_ok;
 }
 

@@ -45,6 +45,7 @@ static const ompt_state_t wait_states[] = {
   [GOMP_WAIT_ATOMIC] = ompt_state_wait_atomic,
   [GOMP_WAIT_ORDERED] = ompt_state_wait_ordered,
   [GOMP_WAIT_DOACROSS] = ompt_state_wait_ordered,
+  [GOMP_WAIT_START] = ompt_state_wait_barrier_implementation,
 };
 
 ompd_rc_t

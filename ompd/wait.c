@@ -143,7 +143,7 @@ gompd_get_wait_info (ompd_address_space_handle_t *space, gompd_id_t task,
 
   gompd_wait_info_t found = { .kind = gompd_wait_none };
   uint64_t wait = view.task.wait;
-  if (wait != GOMP_WAIT_NONE
+  if (wait != GOMP_WAIT_NONE && wait != GOMP_WAIT_START
       && (is_implicit (&view.task) || view.task.status == GOMP_TASK_STARTED))
     {
       found.kind = waits[wait].kind;

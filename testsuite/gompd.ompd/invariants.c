@@ -340,6 +340,14 @@ print_event (const struct stepped_thread *thread, const char *name)
                     region);
       OK (ompd_rel_task_handle (task));
     }
+  else if (strcmp (name, "thread_begin") == 0)
+    {
+      ompd_thread_handle_t *main_thread = handle_of (&threads[0]);
+      ompd_word_t state;
+      OK (ompd_get_state (main_thread, &state, NULL));
+      printf (" with main in state %" PRIx64, state);
+      OK (ompd_rel_thread_handle (main_thread));
+    }
   putchar ('\n');
   OK (ompd_rel_thread_handle (handle));
 }
