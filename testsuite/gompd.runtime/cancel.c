@@ -31,6 +31,10 @@ test_parallel (int size, int canceller)
     for (int i = 0; i < 10; i++)
 #pragma omp task
       sched_yield ();
+#pragma omp sections
+    {
+      sched_yield ();
+    }
     bump (&passed);
   }
   CHECK (passed == (enabled ? 0 : size));

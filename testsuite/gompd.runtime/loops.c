@@ -65,6 +65,23 @@ test_coverage (int count, int chunk)
     }
 }
 
+#define COMBINED_LOOP(...)                                                    \
+  PRAGMA (omp parallel for __VA_ARGS__)                                       \
+  for (int i = 0; i < MOST; i++)                                              \
+    bump (&marks[i]);                                                         \
+  check_each_once (marks, MOST)
+
+/* With a constant chunk size, one call starts both the region and the loop. */
+static void
+test_combined (void)
+{
+  COMBINED_LOOP (schedule (dynamic, 2));
+  COMBINED_LOOP (schedule (guided, 2));
+  COMBINED_LOOP (schedule (monotonic : dynamic, 2));
+  COMBINED_LOOP (schedule (monotonic : guided, 2));
+  COMBINED_LOOP (schedule (auto));
+}
+
 /* A static schedule is the same whether the compiler or the runtime works it
    out.  */
 static void
@@ -162,6 +179,7 @@ main (void)
         omp_set_num_threads (size);
         test_coverage (counts[i], chunks[(i + size) % COUNT_OF (chunks)]);
       }
+  test_combined ();
   test_static_owners ();
   test_dynamic_order ();
   test_empty_loops ();

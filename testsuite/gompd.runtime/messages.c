@@ -68,6 +68,12 @@ bad_format (void)
     omp_display_affinity ("%n %z %05n %{nope} %");
 }
 
+static void
+display_env (void)
+{
+  omp_display_env (true);
+}
+
 static const struct scenario scenarios[]
     = { { "warning", warning },
         { "error", error },
@@ -76,6 +82,7 @@ static const struct scenario scenarios[]
         { "invalid-device", invalid_device },
         { "default-device", default_device },
         { "host-device", host_device },
-        { "bad-format", bad_format } };
+        { "bad-format", bad_format },
+        { "display-env", display_env } };
 
 RUN_SCENARIO (scenarios)

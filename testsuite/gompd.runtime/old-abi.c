@@ -30,6 +30,8 @@ void GOMP_target_data (int, const void *, size_t, void **, size_t *,
 __typeof__ (GOMP_target_data) GOMP_target_update;
 void GOMP_target_end_data (void);
 void GOMP_teams (unsigned, unsigned);
+void GOMP_offload_register (const void *, int, const void *);
+void GOMP_offload_unregister (const void *, int, const void *);
 void GOMP_offload_register_ver (unsigned, const void *, int, const void *);
 void GOMP_offload_unregister_ver (unsigned, const void *, int, const void *);
 
@@ -122,12 +124,14 @@ test_offloading (void)
   void *address = &threads, *table[4] = { NULL }, *image[8] = { NULL };
   size_t size = sizeof threads;
   unsigned char kind = 3;
+  GOMP_offload_register (table, 5, image);
   GOMP_offload_register_ver (1 << 16 | 1, table, 5, image);
   GOMP_target_data (-1, NULL, 1, &address, &size, &kind);
   GOMP_target (-1, run_target, NULL, 1, &address, &size, &kind);
   GOMP_target_update (-1, NULL, 1, &address, &size, &kind);
   GOMP_target_end_data ();
   GOMP_offload_unregister_ver (1 << 16 | 1, table, 5, image);
+  GOMP_offload_unregister (table, 5, image);
   CHECK (threads == 2 && headcount (4) == 4);
 }
 

@@ -146,6 +146,8 @@ create_in_critical (int depth, int *count)
       create_in_critical (depth - 1, count);
       return;
     }
+#pragma omp task if (0)
+  count_in_critical (count);
 #pragma omp critical
   for (int i = 0; i < 40; i++)
 #pragma omp task
@@ -159,7 +161,7 @@ test_creating_in_critical (void)
 #pragma omp parallel
 #pragma omp single
   create_in_critical (8, &count);
-  CHECK (count == 40);
+  CHECK (count == 41);
 }
 
 static void
