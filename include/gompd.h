@@ -110,7 +110,7 @@ typedef struct gompd_thread_info_t
   /* Of a worker, else 0.  Its outermost runtime frame, which lasts as long as
      the thread, has the pc ROOT_PC and the stack pointer ROOT_SP.  Its stack
      has STACK_SIZE bytes, and starts above ROOT_SP by what the C library keeps
-     there: a few pages, plus the program's thread-local data.  */
+     there: a few pages, and any small amount of thread-local data.  */
   ompd_addr_t root_pc, root_sp;
   uint64_t stack_size;
 } gompd_thread_info_t;

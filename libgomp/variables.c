@@ -1,6 +1,7 @@
 /* What each environment variable means.  */
 
 #include <limits.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -14,6 +15,8 @@
 
 /* For workers, if the stack is unlimited; glibc would give them less.  */
 #define DEFAULT_STACK_SIZE (8 << 20)
+
+#define TLS_GRAIN ((size_t)64 << 10)
 
 struct gomp_settings gomp_settings READ_MOSTLY;
 
@@ -448,6 +451,16 @@ default_stack_size (void)
   return limit.rlim_cur > least ? limit.rlim_cur : least;
 }
 
+/* Small amounts are left out, so that most stacks have the size asked for. */
+static int
+add_tls_size (struct dl_phdr_info *module, size_t size UNUSED, void *total)
+{
+  for (unsigned i = 0; i < module->dlpi_phnum; i++)
+    if (module->dlpi_phdr[i].p_type == PT_TLS)
+      *(size_t *)total += module->dlpi_phdr[i].p_memsz & -TLS_GRAIN;
+  return 0;
+}
+
 void
 gomp_set_defaults (void)
 {
@@ -466,6 +479,7 @@ gomp_set_defaults (void)
     .affinity_format = DEFAULT_AFFINITY_FORMAT,
     .affinity_format_length = sizeof DEFAULT_AFFINITY_FORMAT - 1
   };
+  dl_iterate_phdr (add_tls_size, &gomp_settings.tls_size);
 }
 
 void

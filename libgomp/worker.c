@@ -88,7 +88,8 @@ gomp_start_worker (struct gomp_member *member)
   pthread_t id;
   pthread_attr_t attributes;
   pthread_attr_init (&attributes);
-  int error = pthread_attr_setstacksize (&attributes, thread->stack_size);
+  int error = pthread_attr_setstacksize (
+      &attributes, thread->stack_size + gomp_settings.tls_size);
   if (!error)
     error = pthread_create (&id, &attributes, gomp_worker_main, thread);
   pthread_attr_destroy (&attributes);
