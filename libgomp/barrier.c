@@ -178,7 +178,7 @@ gomp_join_as_primary (struct gomp_thread *self, struct gomp_member *member)
   struct gomp_team *team = member->team;
   struct gate_wait wait = { team, quota (team->size) };
 
-  gomp_enter (&member->task, __builtin_frame_address (0), NULL);
+  gomp_enter (&member->task, GOMP_THIS_FRAME, NULL);
   begin_barrier (self, &member->task, GOMP_WAIT_JOIN, &team->join_gate);
   if (wait.value)
     gomp_work_until (self, workers_arrived, &wait, true);
@@ -195,7 +195,7 @@ gomp_join_as_worker (struct gomp_thread *self, struct gomp_member *member,
   /* Once we have arrived, the team may change.  */
   uint32_t size = team->size;
 
-  gomp_enter (&member->task, __builtin_frame_address (0), NULL);
+  gomp_enter (&member->task, GOMP_THIS_FRAME, NULL);
   begin_barrier (self, &member->task, GOMP_WAIT_JOIN, &team->join_gate);
   if (climb (member, size, JOIN)
       && fetch_add (&team->join_gate, 1, SEQ_CST) + 1 == phase + quota (size))

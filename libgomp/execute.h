@@ -91,7 +91,7 @@ gomp_is_discarded (const struct gomp_task *task)
 INLINE void
 gomp_call_body (struct gomp_task *task, void (*fn) (void *), void *data)
 {
-  task->exit_frame = __builtin_frame_address (0);
+  task->exit_frame = GOMP_THIS_FRAME;
   fn (data);
   task->exit_frame = NULL;
   gomp_announce (ompd_bp_task_end);

@@ -205,7 +205,7 @@ GOMP_parallel_end (void)
 
   self->task->exit_frame = NULL;
   gomp_announce (ompd_bp_task_end);
-  gomp_enter (task, __builtin_frame_address (0), task->enter_site);
+  gomp_enter (task, GOMP_THIS_FRAME, task->enter_site);
   join_team (self, team);
   gomp_leave (&task);
 }

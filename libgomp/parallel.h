@@ -38,7 +38,7 @@ INLINE void
 gomp_parallel_start (const struct gomp_parallel *region)
 {
   struct gomp_thread *self = gomp_self ();
-  gomp_enter (self->task, __builtin_frame_address (0), GOMP_CALL_SITE);
+  gomp_enter (self->task, GOMP_THIS_FRAME, GOMP_CALL_SITE);
   gomp_start_parallel (self, region);
 }
 

@@ -81,6 +81,17 @@ gomp_enter (struct gomp_task *task, void *frame, void *site)
   return task;
 }
 
+/* An address inside the current frame, by which a debugger tells it from its
+   neighbours, and the caller's stack pointer.  On s390 the latter is the frame
+   address, and the CFA lies above it.  */
+#ifdef __s390__
+#define GOMP_THIS_FRAME ((void *)((void **)__builtin_frame_address (0) - 1))
+#define GOMP_CALLER_SP __builtin_frame_address (0)
+#else
+#define GOMP_THIS_FRAME __builtin_frame_address (0)
+#define GOMP_CALLER_SP __builtin_dwarf_cfa ()
+#endif
+
 #define GOMP_CALL_SITE                                                        \
   __builtin_extract_return_addr (__builtin_return_address (0))
 
@@ -89,7 +100,7 @@ gomp_enter (struct gomp_task *task, void *frame, void *site)
    task, and the INLINE functions they call.  Entries do not nest.  */
 #define GOMP_ENTER(self)                                                      \
   struct gomp_task *entered_ __attribute__ ((cleanup (gomp_leave), unused))   \
-  = gomp_enter ((self)->task, __builtin_frame_address (0), GOMP_CALL_SITE)
+  = gomp_enter ((self)->task, GOMP_THIS_FRAME, GOMP_CALL_SITE)
 
 INLINE void
 gomp_begin_wait (struct gomp_task *task, enum gomp_wait wait, void *object)

@@ -49,7 +49,7 @@ work (struct gomp_thread *self)
   struct gomp_team *team = member->team;
 
   self->root_pc = GOMP_CALL_SITE;
-  self->root_sp = __builtin_dwarf_cfa ();
+  self->root_sp = GOMP_CALLER_SP;
   gomp_begin_worker (self);
   /* The primary may be adding seats, so MEMBERS can change.  */
   if (fetch_sub (&team->starting, 1, SEQ_CST) == 1)
