@@ -145,6 +145,10 @@ enum inspect_view
 const char *inspect_view (struct inspect_target *, int view,
                           const struct inspect_thread *thread);
 
+/* The source name of the real function around ADDRESS, or null on failure.
+   For the body of a construct, that is the function it is written in.  */
+const char *inspect_function (struct inspect_target *, uint64_t address);
+
 /* Questions.  Those that return int give 0, or -1 on failure.  The first two
    take a few reads however many threads there are, and call neither
    list_threads nor list_frames.  */

@@ -55,6 +55,13 @@ inspect_position (struct inspect_target *target,
   return 0;
 }
 
+const char *
+inspect_function (struct inspect_target *target, uint64_t address)
+{
+  return begin_call (target) ? real_function (target, address)->function
+                             : NULL;
+}
+
 struct child_search
 {
   struct inspect_target *target;

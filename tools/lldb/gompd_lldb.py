@@ -13,7 +13,8 @@ sys.path.append(os.path.join(os.path.dirname(os.path.realpath(__file__)),
                              os.pardir, "python"))
 
 import gompd_inspect  # noqa: E402
-from gompd_inspect import Code, Error, Frame, Thread, View  # noqa: E402
+from gompd_inspect import (FATAL_SIGNALS, Code, Error, Frame,  # noqa: E402
+                           Thread, View)
 
 
 class _Process(gompd_inspect.Target):
@@ -84,7 +85,8 @@ class _Process(gompd_inspect.Target):
     def list_threads(self) -> Iterator[tuple[Thread, str]]:
         for thread in self.process:
             described = self.describe(thread)
-            if thread.GetStopReason() == lldb.eStopReasonSignal:
+            if (thread.GetStopReason() == lldb.eStopReasonSignal
+                    and thread.GetStopReasonDataAtIndex(0) in FATAL_SIGNALS):
                 self._read_signal(thread, described)
             yield described, str(described.id)
 
@@ -113,8 +115,7 @@ class _Process(gompd_inspect.Target):
     def describe(self, thread: Any) -> Thread:
         described = Thread(id=thread.GetIndexID(), lwp=thread.GetThreadID())
         if self._is_local:
-            described.inner_lwp = gompd_inspect.inner_lwp(
-                self.process.GetProcessID(), described.lwp)
+            described.inner_lwp = self.inner_lwp(described.lwp)
         self._threads[described.id] = thread
         return described
 
@@ -133,11 +134,10 @@ class _Process(gompd_inspect.Target):
             value = info.GetValueForExpressionPath(path)
             return int(value.GetValueAsSigned(missing))
 
-        pid = self.process.GetProcessID()
         sent = field(".si_code", 1) <= 0
         result.note_signal(
             thread.GetStopReasonDataAtIndex(0),
-            sent and field("._sifields._kill.si_pid", pid) != pid,
+            sent and field("._sifields._kill.si_pid", self.pid) != self.pid,
             0 if sent else field("._sifields._sigfault.si_addr", 0))
 
 

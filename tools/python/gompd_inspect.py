@@ -19,8 +19,8 @@ FRAME_SIGNAL = 2
 _READY = 0
 _NO_RUNTIME = 1
 
-_FATAL_SIGNALS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE,
-                  signal.SIGABRT)
+FATAL_SIGNALS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE,
+                 signal.SIGABRT)
 
 
 class Error(Exception):
@@ -97,7 +97,7 @@ class Thread(ctypes.Structure):
 
         One from another process only asks for a core file.
         """
-        if number in _FATAL_SIGNALS and not sent_by_other:
+        if number in FATAL_SIGNALS and not sent_by_other:
             self.signal = number
             self.fault_address = 0 if number == signal.SIGABRT else address
 
@@ -186,6 +186,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "error": (c_char_p, _P),
     "status": (c_int, _P),
     "view": (c_char_p, _P, c_int, _P),
+    "function": (c_char_p, _P, c_uint64),
     "position": (c_int, _P, _P, _P),
     "children": (c_int, _P, c_uint64, _P),
     "cross": (c_int, _P, _P, c_uint64, c_uint64, _P),
@@ -221,8 +222,7 @@ def _decode(text: bytes | None) -> str | None:
     return None if text is None else text.decode(errors="replace")
 
 
-def inner_lwp(pid: int, lwp: int) -> int:
-    """The id of a local thread in its own PID namespace, or 0."""
+def _inner_id(pid: int, lwp: int) -> int:
     with contextlib.suppress(OSError), \
             open(f"/proc/{pid}/task/{lwp}/status", "rb") as status:
         for line in status:
@@ -263,6 +263,7 @@ class Target(abc.ABC):
 
     def __init__(self, pid: int, name: str, pointer_size: int,
                  big_endian: bool) -> None:
+        self.pid = pid
         self._lib = _library()
         # Whether a call is under way.  The library is not reentrant.
         self.busy = False
@@ -279,6 +280,14 @@ class Target(abc.ABC):
         self._lib.inspect_close(self._handle)
         self._handle = None
 
+    @functools.cached_property
+    def _in_pid_namespace(self) -> bool:
+        return _inner_id(self.pid, self.pid) not in (0, self.pid)
+
+    def inner_lwp(self, lwp: int) -> int:
+        """A local thread's id in its own PID namespace; 0 if the same."""
+        return _inner_id(self.pid, lwp) if self._in_pid_namespace else 0
+
     # These two wait for the next call, since a callback may lead to them.
     def forget_state(self) -> None:
         self._forget = self._forget or self._lib.inspect_forget_state
@@ -292,11 +301,11 @@ class Target(abc.ABC):
             raise self._failure()
 
     def view(self, view: View, thread: Thread | None) -> str:
-        text = _decode(self._call(self._lib.inspect_view, view,
-                                  None if thread is None else byref(thread)))
-        if text is None:
-            raise self._failure()
-        return text
+        return self._text(self._lib.inspect_view, view,
+                          None if thread is None else byref(thread))
+
+    def function_at(self, address: int) -> str:
+        return self._text(self._lib.inspect_function, address)
 
     def position(self, thread: Thread) -> Position:
         result = Position()
@@ -366,6 +375,12 @@ class Target(abc.ABC):
         if result < 0:
             raise self._failure()
         return result
+
+    def _text(self, function: Callable[..., Any], *arguments: object) -> str:
+        text = _decode(self._call(function, *arguments))
+        if text is None:
+            raise self._failure()
+        return text
 
     def _failure(self) -> Error:
         return Error(_decode(self._lib.inspect_error(self._handle)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import re
 from typing import Any, Iterable, Iterator
@@ -85,7 +86,7 @@ class _Line:
 
 
 class _Named(FrameDecorator):  # type: ignore[misc]
-    """Names a function as GDB does without filters, and a C++ body better."""
+    """Names a function as GDB does without filters, but demangles a body."""
 
     def function(self) -> Any:
         frame = self.inferior_frame()
@@ -93,12 +94,12 @@ class _Named(FrameDecorator):  # type: ignore[misc]
         if frame.type() not in (gdb.NORMAL_FRAME, gdb.INLINE_FRAME,
                                 gdb.TAILCALL_FRAME):
             return super().function()
-        body = re.fullmatch(r"_Z\w+(\._omp_fn\.\d+).*", name or "")
+        body = re.match(r"(?:_Z|__)\w+(\._omp_fn\.\d+)", name or "")
         if body:
-            *_, host = None, *symbols.function_blocks(int(frame.pc()))
-            if host and host.function and "._omp_fn" not in host.function.name:
-                return re.sub(r"\([^()]*\)[ \w&]*$", "",
-                              host.function.name) + body[1]
+            with contextlib.suppress(Error):
+                host = process.current().function_at(
+                    int(frame.pc()) - (frame.level() > 0))
+                return re.sub(r"\([^()]*\)[ \w&]*$", "", host) + body[1]
         return name or "??"
 
 

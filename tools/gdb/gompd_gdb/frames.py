@@ -2,12 +2,37 @@
 
 from __future__ import annotations
 
-from typing import Iterator
+import functools
+from typing import Iterator, NamedTuple
 
 import gdb
 import gompd_inspect
 
 _ARTIFICIAL = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
+
+# By the start of GDB's name for the architecture.  An unwinder cannot set
+# aliases such as $pc.
+_REGISTER_NAMES = {
+    "i386:x86-64": ("rip", "rsp", "rbp"),
+    "i386": ("eip", "esp", "ebp"),
+    "aarch64": ("pc", "sp", "x29"),
+}
+
+
+class Registers(NamedTuple):
+    pc: gdb.RegisterDescriptor
+    sp: gdb.RegisterDescriptor
+    fp: gdb.RegisterDescriptor
+
+
+@functools.lru_cache(maxsize=None)
+def registers_of(architecture: gdb.Architecture) -> Registers | None:
+    """Where backtraces can cross.  Finding a register by its name is slow."""
+    for prefix, names in _REGISTER_NAMES.items():
+        if architecture.name().startswith(prefix):
+            by_name = {each.name: each for each in architecture.registers()}
+            return Registers(*(by_name[name] for name in names))
+    return None
 
 
 def outwards(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
@@ -17,10 +42,11 @@ def outwards(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
         frame = frame.older()
 
 
-def stack_pointer(frame: gdb.Frame | gdb.PendingFrame) -> int:
+def stack_pointer(frame: gdb.Frame) -> int:
     """FRAME's stack pointer, or 0 if that is lost."""
     try:
-        return int(frame.read_register("sp"))
+        registers = registers_of(frame.architecture())
+        return int(frame.read_register(registers.sp if registers else "sp"))
     except gdb.error:
         return 0
 
@@ -68,7 +94,10 @@ class Selection:
         thread.switch()
         gdb.invalidate_cached_frames()
 
-    def restore(self) -> None:
+    def __enter__(self) -> Selection:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
         if not self._moved or self._thread is None:
             return
         self.visit(self._thread)

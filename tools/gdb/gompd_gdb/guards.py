@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from typing import Callable
 
 import gdb
 from gompd_inspect import Error
@@ -62,16 +63,16 @@ def _after_moving(command: str) -> None:
         return
 
 
-_HOOKS = {
+_HOOKS: dict[str, Callable[[str], None]] = {
     "hook-finish": _before_running_to_frame,
     "hook-until": _before_running_to_frame,
     "hook-advance": _before_running_to_frame,
     "hook-return": _before_return,
     "hookpost-up": _after_moving,
     "hookpost-down": _after_moving,
-    "hookpost-watch": watch.rebind_newest,
-    "hookpost-rwatch": watch.rebind_newest,
-    "hookpost-awatch": watch.rebind_newest,
+    "hookpost-watch": watch.rebind,
+    "hookpost-rwatch": watch.rebind,
+    "hookpost-awatch": watch.rebind,
 }
 
 _installed = False
@@ -84,8 +85,7 @@ def _run_hook(name: str) -> None:
     if name not in _HOOKS:
         raise Error(f"The OpenMP extension has no hook \"{name}\".")
     thread = gdb.selected_thread()
-    if (unwinder.enabled and unwinder.is_present() and thread is not None
-            and thread.is_stopped()):
+    if unwinder.is_active() and thread is not None and thread.is_stopped():
         _HOOKS[name](name.partition("-")[2])
 
 

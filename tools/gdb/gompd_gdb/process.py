@@ -25,7 +25,6 @@ class Process(gompd_inspect.Target):
 
     def __init__(self, inferior: gdb.Inferior) -> None:
         self.inferior = inferior
-        self.pid = inferior.pid
         self._selection: frames.Selection | None = None
         self._described: dict[int, Thread] = {}
         self._threads: dict[int, gdb.InferiorThread] = {}
@@ -35,7 +34,7 @@ class Process(gompd_inspect.Target):
         first_is_high = int(gdb.Value(b"\1\0", half)) != 1  # type: ignore
         self._byte_order: Literal["big", "little"] = (
             "big" if first_is_high else "little")
-        super().__init__(self.pid,
+        super().__init__(inferior.pid,
                          os.path.basename(inferior.progspace.filename or "?"),
                          half.pointer().sizeof, first_is_high)
 
@@ -91,7 +90,7 @@ class Process(gompd_inspect.Target):
                                                self._byte_order)
         # libthread_db does not work across PID namespaces.
         if not described.pthread and self._connection.type == "native":
-            described.inner_lwp = gompd_inspect.inner_lwp(self.pid, lwp)
+            described.inner_lwp = self.inner_lwp(lwp)
         self._described[thread.global_num] = described
         return described
 
@@ -122,13 +121,12 @@ class Process(gompd_inspect.Target):
         Only commands may: switching threads would pull the frames from under
         an unwinder or a frame filter.
         """
-        selection = self._selection = frames.Selection()
         self.forget_state()
-        try:
-            yield
-        finally:
-            self._selection = None
-            selection.restore()
+        with frames.Selection() as self._selection:
+            try:
+                yield
+            finally:
+                self._selection = None
 
     def _visit(self, thread: gdb.InferiorThread) -> bool:
         if self._selection is None or not thread.is_stopped():

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import re
 from typing import Iterator, TypeVar
 
 import gdb
 from gompd_inspect import Error, Position
 
-from . import breaks, commands, frames, process, symbols
+from . import backtrace, borrowed, breaks, commands, frames, process, symbols
+
+# How many of a body's first addresses to break at, for its first line.
+_MAX_STOPS = 32
 
 _S = TypeVar("_S", bound="_Stop")
 
@@ -38,13 +42,40 @@ class _Stop(gdb.Breakpoint):
         return False
 
 
+class _Place(_Stop):
+    """Stops the selected thread at ADDRESS, unless its stack is below SP."""
+
+    def __init__(self, address: int, sp: int = 0) -> None:
+        super().__init__(f"*{address:#x}")
+        self.thread = gdb.selected_thread().global_num
+        self._sp = sp
+
+    def is_wanted(self) -> bool:
+        return frames.stack_pointer(gdb.newest_frame()) >= self._sp
+
+
+class _NewRegion(_Stop):
+    """Stops the selected thread before it lets a new team go."""
+
+    def __init__(self) -> None:
+        super().__init__("ompd_bp_parallel_begin")
+        self.thread = gdb.selected_thread().global_num
+        self._needs_source = _has_source(int(gdb.newest_frame().pc()))
+
+    def is_wanted(self) -> bool:
+        with contextlib.suppress(Error):
+            body = _position().region_function
+            return bool(body) and (_has_source(body) or not self._needs_source)
+        return False
+
+
 class _NewTask(_Stop):
     """Stops when a task begins that the selected thread is yet to create."""
 
     def __init__(self, creator: int) -> None:
         self._creator = creator
         self._creating_thread = gdb.selected_thread()
-        self._needs_source = gdb.newest_frame().find_sal().symtab is not None
+        self._needs_source = _has_source(int(gdb.newest_frame().pc()))
         self._older = process.current().children(creator)
         super().__init__("ompd_bp_task_begin")
 
@@ -59,8 +90,7 @@ class _NewTask(_Stop):
             return False
         if position.parent_task != self._creator:
             return False
-        if (self._needs_source
-                and gdb.find_pc_line(position.task_function).symtab is None):
+        if self._needs_source and not _has_source(position.task_function):
             return False
         return (bool(position.explicit_task)
                 or gdb.selected_thread() is self._creating_thread)
@@ -73,6 +103,10 @@ class _NewTask(_Stop):
 def _position() -> Position:
     target = process.current()
     return target.position(target.selected())
+
+
+def _has_source(address: int) -> bool:
+    return gdb.find_pc_line(address).symtab is not None
 
 
 @contextlib.contextmanager
@@ -101,27 +135,66 @@ def _resume(command: str) -> bool:
         for stop in stops)
 
 
-def _has_several_lines(function: int) -> bool:
-    entry = gdb.find_pc_line(function)
-    blocks = [block for block in symbols.function_blocks(function)
-              if block.start <= function < block.end]
-    return bool(blocks and entry.symtab) and any(
-        blocks[-1].start <= item.pc < blocks[-1].end
-        and item.line not in (0, entry.line)
-        for item in entry.symtab.linetable())
+def _statements(body: int) -> list[int]:
+    """The first addresses in BODY that are not those of its directive.
+
+    The directive's own line fetches the variables that the body uses.
+    """
+    blocks = symbols.running_blocks(body)
+    symtab = blocks[-1].function.symtab if blocks else None  # type: ignore
+    if symtab is None:
+        return []
+    items = [item for item in symtab.linetable()
+             if item.line and body <= item.pc < blocks[-1].end]
+    return sorted({item.pc for item in items
+                   if item.line != items[0].line})[:_MAX_STOPS]
+
+
+def _is_in_runtime() -> bool:
+    _, fold = next(backtrace.folded(frames.outwards(gdb.newest_frame())))
+    return fold is not None
+
+
+def _leave_runtime() -> bool:
+    """Run the selected thread back to its caller; say whether it got there."""
+    lines = backtrace.folded(frames.outwards(gdb.newest_frame()))
+    caller = next((frame for (frame, *_), fold in lines
+                   if not fold and frame.type() != gdb.TAILCALL_FRAME), None)
+    if caller is None or borrowed.owner(caller):
+        raise Error("This worker has finished its part of the region or task."
+                    "  Select another thread, or continue.")
+    with _Place(int(caller.pc()), frames.stack_pointer(caller)) as back:
+        gdb.execute("continue")
+    if back.reached:
+        frames.show_selected()
+    return back.reached
 
 
 def _enter(body: int) -> None:
-    """Run the selected thread into BODY, which it is about to call."""
-    with _Stop(f"*{body:#x}") as entry:
-        entry.thread = gdb.selected_thread().global_num
+    """Run the selected thread into BODY, which it is about to call.
+
+    These breakpoints also slow the rest of a team down, which under "next"
+    would take all of a loop's iterations.
+    """
+    with contextlib.ExitStack() as stack:
+        lines = [stack.enter_context(_Place(address))
+                 for address in _statements(body)]
+        entry = stack.enter_context(_Place(body))
         gdb.execute("continue")
         if not entry.reached:
             return
-    # The directive's own line fetches the variables that the body uses.
-    if _has_several_lines(body):
-        with gdb.with_parameter("print frame-info", "source-and-location"):
-            gdb.execute("next")
+        if lines and not any(line.reached for line in lines):
+            # The thread may have no share in the body.
+            _, caller = itertools.islice(
+                (frame for frame in frames.outwards(gdb.newest_frame())
+                 if not frames.is_artificial(frame)), 2)
+            end = stack.enter_context(_Place(int(caller.pc()),
+                                             frames.stack_pointer(caller)))
+            gdb.execute("continue")
+            if not any(stop.reached for stop in (*lines, end)):
+                return
+    if _is_in_runtime():
+        _leave_runtime()
     else:
         frames.show_selected()
 
@@ -137,27 +210,37 @@ def _announced_body() -> int:
     return 0
 
 
+def _step_line() -> None:
+    with breaks.events_enabled(), _NewRegion() as region, \
+            _NewTask(_position().task) as task:
+        with _runtime_skipped():
+            stepped = _is_in_runtime() or _resume("step")
+        # At the end of a body, or after a tail call.
+        if stepped and _is_in_runtime():
+            stepped = _leave_runtime()
+        if stepped and task.is_pending():
+            gdb.write("[The task is deferred; running until it starts]\n")
+            gdb.execute("continue")
+    if region.reached or task.reached:
+        _enter(_announced_body())
+
+
 def _step() -> None:
     """Step one line, into the body of a parallel or task directive.
     Usage: omp step
     In a parallel region it stays on the same thread.  A deferred task may
     start later and on any thread, so the program runs until it does.
     It also enters the region or task at which "omp break" has stopped.
-    On any other line this is "step"."""
+    On any other line this is "step", but it does not stay in the runtime."""
     if gdb.selected_inferior().connection_num is None or (
             gdb.selected_inferior().connection.type == "core"):  # type: ignore
         raise Error("The program is not being run.")
+    process.current().refuse_other_runtime()
     body = _announced_body()
-    if not body:
-        with breaks.events_enabled(), _NewTask(_position().task) as new:
-            with _runtime_skipped():
-                stepped = _resume("step")
-            if stepped and not new.reached and new.is_pending():
-                gdb.write("[The task is deferred; running until it starts]\n")
-                gdb.execute("continue")
-            body = _position().task_function if new.reached else 0
     if body:
         _enter(body)
+    else:
+        _step_line()
 
 
 def register() -> None:

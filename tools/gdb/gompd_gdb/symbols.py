@@ -25,6 +25,8 @@ class _Known:
     def __init__(self, marks: list[int]) -> None:
         self.marks = marks
         self.addresses: dict[str, list[int]] = {}
+        # None stands for the program's own file.
+        self.runtime_files = {progspace().solib_name(mark) for mark in marks}
 
 
 _known: dict[gdb.Progspace, _Known] = {}
@@ -67,6 +69,12 @@ def addresses_of(name: str) -> list[int]:
         except gdb.error:
             addresses[name] = []
     return addresses[name]
+
+
+def may_be_runtime(address: int) -> bool:
+    """Whether the code at ADDRESS is in the same file as a runtime."""
+    space = progspace()
+    return space.solib_name(address) in _known[space].runtime_files
 
 
 def _c_syntax() -> contextlib.AbstractContextManager[None]:
@@ -115,16 +123,34 @@ def function_blocks(address: int) -> Iterator[gdb.Block]:
         block = block.superblock
 
 
+def running_blocks(address: int) -> list[gdb.Block]:
+    """The inlined functions at ADDRESS and the real one, innermost first."""
+    blocks = []
+    for block in function_blocks(address):
+        if block.start <= address < block.end:
+            blocks.append(block)
+            # The range of a host that has a cold part may include its body.
+            if is_body(block):
+                break
+    return blocks
+
+
+def is_body(block: gdb.Block) -> bool:
+    """Whether BLOCK is the function that GCC made of a construct's body."""
+    return "._omp_fn." in block_name(block)
+
+
+def block_name(block: gdb.Block) -> str:
+    return _plain_name(block.function.name) if block.function else "?"
+
+
 def code_at(address: int) -> Iterator[Code]:
     """The inlined calls at ADDRESS, and then the function that holds them."""
     sal = progspace().find_pc_line(address)
     file, line = sal.symtab.filename if sal.symtab else None, sal.line
-    functions = [block.function for block in function_blocks(address)
-                 if block.start <= address < block.end]
+    functions = [block.function for block in running_blocks(address)]
     for function in filter(None, functions):
         yield Code(_plain_name(function.name), file, line)
-        if "._omp_fn." in function.name:
-            return
         # An inlined function's symbol has the position of its call.
         file, line = function.symtab.filename, function.line
     if not functions:

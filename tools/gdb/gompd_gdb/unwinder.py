@@ -12,15 +12,7 @@ import gdb
 import gdb.unwinder
 from gompd_inspect import Crossing, Error
 
-from . import frames, process, symbols
-
-# By the start of GDB's name for the architecture: its program counter, stack
-# pointer and frame pointer.  An unwinder cannot set aliases such as $pc.
-_REGISTERS = {
-    "i386:x86-64": ("rip", "rsp", "rbp"),
-    "i386": ("eip", "esp", "ebp"),
-    "aarch64": ("pc", "sp", "x29"),
-}
+from . import activations, frames, process, symbols
 
 
 class _FrameId(NamedTuple):
@@ -36,13 +28,8 @@ class Walk:
         # By the level of the worker's root frame.
         self.crossings: dict[int, Crossing] = {}
         self.root_id: _FrameId | None = None
-        # A deferred task sees the variables of the functions that it is
-        # written in, but its creator is never among the borrowed frames.  A
-        # borrowed frame of such a function is a different call of it.  These
-        # are their addresses: now, and from each task's borrowed frame on.
-        self.misleading: set[int] = set()
-        self.misleading_after: dict[int, set[int]] = {}
-        # The function at which the stack was cut short for that reason.
+        self.misleading = activations.Misleading(())
+        # The function at which the stack was cut short as misleading.
         self.cut_at: str | None = None
 
 
@@ -78,63 +65,28 @@ class _Enabled(gdb.Parameter):
 enabled = True
 
 
-def _enclosing_functions(task: int, region: int) -> set[int]:
-    """The functions that TASK's body is written in, out to REGION's body.
-
-    Any further out met that very region, so a borrowed frame is right.
-    """
-    found = set()
-    for block in symbols.function_blocks(task):
-        if block.start != task:
-            found.add(block.start)
-        if block.start == region:
-            break
-    return found
-
-
-def _note_tasks(target: process.Process) -> None:
-    for task in target.stacked_tasks(target.selected()):
-        functions = _enclosing_functions(task.function, task.region_function)
-        if not task.borrowed:
-            _walk.misleading |= functions
-        elif functions:
-            _walk.misleading_after[task.function] = functions
-
-
-def _cut_if_misleading(frame: gdb.PendingFrame,
-                       pc: int) -> gdb.UnwindInfo | None:
-    blocks = [block for block in symbols.function_blocks(pc - 1)
-              if block.start < pc <= block.end]
-    for block in blocks:
-        if block.start in _walk.misleading and _walk.root_id:
-            _walk.cut_at = block.function.name if block.function else None
-            # GDB discards a frame whose id it has seen before.  It keeps one
-            # that has inlined calls, so that gets a base which is unreadable.
-            sp, root_pc = _walk.root_id
-            return frame.create_unwind_info(
-                _FrameId(sp if len(blocks) == 1 else sp - int(sp), root_pc))
-    for block in blocks:
-        _walk.misleading |= _walk.misleading_after.get(block.start, set())
-    return None
-
-
-def _cross(frame: gdb.PendingFrame, target: process.Process,
+def _cross(frame: gdb.PendingFrame, registers: frames.Registers,
+           target: process.Process,
            crossing: Crossing) -> gdb.UnwindInfo | None:
-    architecture = frame.architecture().name()
-    names = next((names for prefix, names in _REGISTERS.items()
-                  if architecture.startswith(prefix)), None)
-    if names is None or (crossing.may_end and gdb.parameter("non-stop")):
+    if crossing.may_end and gdb.parameter("non-stop"):
         return None
+    pc, sp = map(frame.read_register, registers[:2])
     if not _walk.crossings:
-        _note_tasks(target)
+        _walk.misleading = activations.Misleading(
+            target.stacked_tasks(target.selected()))
+    if _walk.misleading:
+        _walk.cut_at = _walk.misleading.behind_inlined_call(crossing,
+                                                            sp.type.sizeof)
+        if _walk.cut_at:
+            return None
 
-    pc, sp = frame.read_register(names[0]), frame.read_register(names[1])
     _walk.root_id = _FrameId(sp, pc)
     _walk.crossings[_walk.level] = crossing
     info = frame.create_unwind_info(_walk.root_id)
-    for name, value in zip(names,
-                           (crossing.bridge_pc, int(sp), crossing.bridge_fp)):
-        info.add_saved_register(name, gdb.Value(value).cast(sp.type))
+    info.add_saved_register(registers.sp, sp)
+    for register, value in ((registers.pc, crossing.bridge_pc),
+                            (registers.fp, crossing.bridge_fp)):
+        info.add_saved_register(register, gdb.Value(value).cast(sp.type))
     return info
 
 
@@ -145,19 +97,26 @@ def _unwind(frame: gdb.PendingFrame) -> gdb.UnwindInfo | None:
     if level <= _walk.level:
         _walk = Walk()
     _walk.level = level
-    if level == 0 or not enabled:
+    if level == 0 or not enabled or _walk.cut_at:
+        return None
+    registers = frames.registers_of(frame.architecture())
+    if registers is None:
         return None
 
-    pc = int(frame.read_register("pc"))
-    if _walk.misleading or _walk.misleading_after:
-        cut = _cut_if_misleading(frame, pc)
-        if cut is not None:
-            return cut
+    pc = int(frame.read_register(registers.pc))
+    if _walk.misleading and _walk.root_id:
+        _walk.cut_at = _walk.misleading.next_frame(pc)
+        if _walk.cut_at:
+            # GDB discards a frame whose id it has seen before.
+            return frame.create_unwind_info(_walk.root_id)
+    if not symbols.may_be_runtime(pc):
+        return None
     target = process.current()
     if target.busy:  # The library wants a thread's own frames.
         return None
-    crossing = target.cross(target.selected(), pc, frames.stack_pointer(frame))
-    return None if crossing is None else _cross(frame, target, crossing)
+    crossing = target.cross(target.selected(), pc,
+                            int(frame.read_register(registers.sp)))
+    return _cross(frame, registers, target, crossing) if crossing else None
 
 
 class _Unwinder:
@@ -178,15 +137,20 @@ def _unwinders() -> Any:
     return symbols.progspace().frame_unwinders  # type: ignore[attr-defined]
 
 
-def is_present() -> bool:
+def _is_present() -> bool:
     return _unwinder in _unwinders()
+
+
+def is_active() -> bool:
+    """Whether the current program's backtraces can have borrowed frames."""
+    return enabled and _is_present()
 
 
 def set_present(present: bool) -> None:
     """Say whether the current program space has a runtime."""
-    if present and not is_present():
+    if present and not _is_present():
         gdb.unwinder.register_unwinder(symbols.progspace(), _unwinder)
-    elif is_present() and not present:
+    elif _is_present() and not present:
         _unwinders().remove(_unwinder)
 
 

@@ -7,12 +7,21 @@ replaced by one on the address, which ends when the owner leaves the function.
 
 from __future__ import annotations
 
+import contextlib
 import re
+from typing import NamedTuple
 
 import gdb
 from gompd_inspect import Error
 
-from . import borrowed, frames
+from . import borrowed, frames, unwinder
+
+_COMMANDS = {
+    gdb.BP_WATCHPOINT: "watch",
+    gdb.BP_HARDWARE_WATCHPOINT: "watch",
+    gdb.BP_READ_WATCHPOINT: "rwatch",
+    gdb.BP_ACCESS_WATCHPOINT: "awatch",
+}
 
 
 class _EndOfScope(gdb.Breakpoint):
@@ -24,7 +33,7 @@ class _EndOfScope(gdb.Breakpoint):
         self.thread = thread.global_num
         self.silent = True
         self.watchpoint = watchpoint
-        self.inferior = thread.inferior
+        self.process = thread.inferior
         self._sp = frames.stack_pointer(caller)
 
     def stop(self) -> bool:
@@ -67,39 +76,78 @@ def _scope_of(expression: str) -> gdb.Frame | None:
                  if _declares(frame, names)), None)
 
 
-def _newest() -> gdb.Breakpoint:
-    return max(gdb.breakpoints(), key=lambda point: point.number)
+class _Misbound(NamedTuple):
+    """A watchpoint, where it was set, and where its variable lives."""
+
+    watchpoint: gdb.Breakpoint
+    thread: gdb.InferiorThread
+    context: gdb.Frame
+    owner: gdb.InferiorThread
+    scope: gdb.Frame
 
 
-def rebind_newest(command: str) -> None:
-    """Replace the watchpoint that COMMAND has just set, if need be."""
-    original = _newest()
-    expression = original.expression or ""
-    frame = None if expression.startswith("-l") else _scope_of(expression)
-    owner = None if frame is None else borrowed.owner(frame)
-    if frame is None or owner is None:
+_misbound: list[_Misbound] = []
+
+
+def _on_create(point: gdb.Breakpoint) -> None:
+    if (point.type not in _COMMANDS or not point.expression
+            or point.expression.startswith("-l")):
         return
+    with contextlib.suppress(Error, gdb.error):
+        scope = _scope_of(point.expression) if unwinder.is_active() else None
+        owner = borrowed.owner(scope) if scope else None
+        if scope and owner:
+            _misbound.append(_Misbound(point, gdb.selected_thread(),
+                                       gdb.selected_frame(), owner, scope))
+            # GDB still uses it.  A command's hook comes sooner; MI has none.
+            gdb.post_event(_rebind_and_report)
 
+
+def _caller_of(frame: gdb.Frame) -> gdb.Frame | None:
+    """The frame into which the real function around FRAME returns."""
+    with gdb.with_parameter("backtrace past-main", True):
+        caller = next(real for real in frames.outwards(frame)
+                      if not frames.is_artificial(real)).older()
+        return next((real for real in frames.outwards(caller)
+                     if real.type() != gdb.TAILCALL_FRAME), None)
+
+
+def _replace(item: _Misbound) -> None:
+    original = item.watchpoint
+    command, expression = _COMMANDS[original.type], original.expression or ""
     condition, thread = original.condition, original.thread
     original.delete()
-    whose = f"\"{expression}\" belongs to thread {frames.label(owner)}"
+    whose = f"\"{expression}\" belongs to thread {frames.label(item.owner)}"
     if gdb.parse_and_eval(expression).address is None:
         raise Error(f"Watchpoint deleted: {whose} and has no address.  "
                     "Select that thread to watch it.")
     gdb.write(f"[{whose}; watching its address from all threads instead]\n")
     gdb.execute(f"{command} -location {expression}"
                 + (f" if {condition}" if condition else ""))
-    replacement = _newest()
+    replacement = max(gdb.breakpoints(), key=lambda point: point.number)
     if thread is not None:
         replacement.thread = thread
+    caller = _caller_of(item.scope)
+    if caller is not None:
+        _scopes.append(_EndOfScope(replacement, item.owner, caller))
 
-    with gdb.with_parameter("backtrace past-main", True):
-        caller = next(real for real in frames.outwards(frame)
-                      if not frames.is_artificial(real)).older()
-        caller = next((real for real in frames.outwards(caller)
-                       if real.type() != gdb.TAILCALL_FRAME), None)
-        if caller is not None:
-            _scopes.append(_EndOfScope(replacement, owner, caller))
+
+def rebind(_command: str = "") -> None:
+    """Replace the new watchpoints that need it."""
+    while _misbound:
+        item = _misbound.pop()
+        if item.watchpoint.is_valid():
+            with frames.Selection() as selection:
+                selection.visit(item.thread)
+                item.context.select()
+                _replace(item)
+
+
+def _rebind_and_report() -> None:
+    try:
+        rebind()
+    except (Error, gdb.error) as error:
+        gdb.write(f"{error}\n", gdb.STDERR)
 
 
 def _on_stop(event: object) -> None:
@@ -116,10 +164,11 @@ def _on_stop(event: object) -> None:
 
 def _on_exit(event: gdb.events.ExitedEvent) -> None:
     for scope in list(_scopes):
-        if scope.inferior is event.inferior:
+        if scope.process is event.inferior:
             scope.end()
 
 
 def follow_events() -> None:
+    gdb.events.breakpoint_created.connect(_on_create)
     gdb.events.stop.connect(_on_stop)
     gdb.events.exited.connect(_on_exit)
