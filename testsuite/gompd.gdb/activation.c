@@ -76,6 +76,32 @@ indirect (int depth)
   return mine;
 }
 
+static inline __attribute__ ((always_inline)) void
+go_inlined (int (*function) (int))
+{
+  go_between (function);
+}
+
+/* Likewise, but the other call is in an inlined function.  When optimized, it
+   keeps its variable in a register.  */
+static VISIBLE int
+through_inlined (int depth)
+{
+  int mine = 100 + depth + started;
+  if (depth == 0)
+    go_inlined (through_inlined);
+  else
+    {
+#pragma omp task
+      {
+        look ();
+        sched_yield ();
+      }
+      await_task ();
+    }
+  return mine;
+}
+
 /* A user's thread has a stack between those of the workers.  */
 static void *
 side (void *unused)
@@ -98,6 +124,8 @@ main (int argc, char **argv)
       return direct (0) != 100;
     case 'i':
       return indirect (0) != 100;
+    case 't':
+      return through_inlined (0) != 100;
     case 'o':
       go_between (indirect);
       return 0;

@@ -41,7 +41,8 @@ threads_awake (void)
       FILE *file = fopen (files.gl_pathv[i], "r");
       if (!file)
         continue;
-      awake += !fgets (line, sizeof line, file) || !strstr (line, ") S ");
+      awake += !fgets (line, sizeof line, file)
+               || !(strstr (line, ") S ") || strstr (line, ") Z "));
       fclose (file);
     }
   globfree (&files);
