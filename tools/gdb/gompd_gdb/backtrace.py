@@ -97,9 +97,8 @@ class _Named(FrameDecorator):  # type: ignore[misc]
         body = re.match(r"(?:_Z|__)\w+(\._omp_fn\.\d+)", name or "")
         if body:
             with contextlib.suppress(Error):
-                host = process.current().function_at(
-                    int(frame.pc()) - (frame.level() > 0))
-                return re.sub(r"\([^()]*\)[ \w&]*$", "", host) + body[1]
+                address = int(frame.pc()) - (frame.level() > 0)
+                return process.current().function_at(address) + body[1]
         return name or "??"
 
 
