@@ -42,6 +42,8 @@ gomp_fatal (const char *format UNUSED, ...)
   abort ();
 }
 
+uint32_t gomp_mutex_sleepers;
+
 void
 gomp_mutex_contend (uint32_t *mutex UNUSED, uint32_t holder UNUSED,
                     bool inherit UNUSED)
