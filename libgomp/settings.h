@@ -80,7 +80,7 @@ struct gomp_settings
   uint32_t nthreads_count, bind_count;
 
   size_t stack_size;  /* Of a worker, in bytes; never 0.  */
-  size_t tls_size; /* What the C library takes from each stack for TLS.  */
+  size_t tls_size;    /* What the C library takes from each stack for TLS.  */
   uint32_t num_procs; /* In the affinity mask at start-up.  */
   uint32_t num_places;
   int32_t max_task_priority;
