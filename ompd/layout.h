@@ -2,7 +2,8 @@
    tables into the runtime's descriptor, and libgompd into the means to read
    it.  doc/descriptor.md has the encoding.
 
-   A row's position is its identity, so every table is append only.  */
+   A row's position is its identity, so every table is append only.  Older
+   runtimes will lack a new row, and must still be read.  */
 
 #ifndef OMPD_LAYOUT_H
 #define OMPD_LAYOUT_H
@@ -75,13 +76,7 @@ enum entry_tag
   X (queue, struct gomp_depend_queue)                                         \
   X (table, struct gomp_depend_table)                                         \
   X (settings, struct gomp_settings)                                          \
-  X (extra_use, struct gomp_task_extra)                                       \
   X (series, struct gomp_series)
-
-/* A descriptor need not have what the first runtimes lacked: the records from
-   this one on, and so many of a record's last fields, which then read as 0. */
-#define FIRST_OPTIONAL_RECORD RECORD_extra_use
-#define OPTIONAL_FIELDS(record) ((record) == RECORD_thread ? 3 : 0)
 
 #define roots_FIELDS(V, P)                                                    \
   V (by_lwp, by_lwp)                                                          \
@@ -213,6 +208,7 @@ enum entry_tag
   V (task, task)                                                              \
   V (event_holds, event_holds)                                                \
   V (link_count, link_count)                                                  \
+  V (has_series, has_series)                                                  \
   P (links, links)
 
 #define link_FIELDS(V, P)                                                     \
@@ -239,10 +235,6 @@ enum entry_tag
   V (affinity_format_length, affinity_format_length)                          \
   V (control_vars, control_vars)                                              \
   V (control_vars_length, control_vars_length)
-
-#define extra_use_FIELDS(V, P)                                                \
-  V (has_series, has_series)                                                  \
-  P (series, links)
 
 #define series_FIELDS(V, P)                                                   \
   V (first, first)                                                            \

@@ -66,10 +66,8 @@ static ompd_rc_t
 parse_shape (enum record record, const int64_t *values, int64_t count,
              struct shape *shape)
 {
-  uint16_t field_count = MIN (expected[record].field_count, (count - 1) / 2);
-  shape->missing_count = expected[record].field_count - field_count;
-  ACCEPT (shape->size == 0
-          && shape->missing_count <= OPTIONAL_FIELDS (record));
+  uint16_t field_count = expected[record].field_count;
+  ACCEPT (shape->size == 0 && count > 2 * field_count);
   ACCEPT (values[0] > 0 && values[0] <= MAX_RECORD_SIZE);
   shape->size = shape->begin = values[0];
   shape->field_count = field_count;
@@ -128,7 +126,7 @@ parse_entries (struct target *target, struct input input)
         TRY (parse_path (values, count, &target->paths[tag - TAG_ICV]));
     }
 
-  for (int i = 0; i < FIRST_OPTIONAL_RECORD; i++)
+  for (int i = 0; i < RECORD_COUNT; i++)
     ACCEPT (target->shapes[i].size != 0);
   for (int i = 0; i < PATH_COUNT; i++)
     ACCEPT (target->paths[i].width != 0);

@@ -101,9 +101,6 @@ decode_record (const struct target *target, enum record record,
       output += sizeof value;
       memcpy (output, &value, sizeof value);
     }
-  if (shape->missing_count)
-    memset (output + sizeof (uint64_t), 0,
-            shape->missing_count * sizeof (uint64_t));
   return ompd_rc_ok;
 }
 

@@ -40,7 +40,7 @@ struct shape
 {
   uint16_t size;
   uint16_t begin, end; /* The bytes that hold the values.  */
-  uint16_t field_count, missing_count;
+  uint16_t field_count;
   struct field fields[MAX_FIELDS];
 };
 
@@ -134,7 +134,7 @@ ompd_rc_t next_integer (struct cursor *cursor, uint64_t *value);
     return open_cursor (target, address, SIZE_OF (target, name), count);      \
   }
 
-/* The target's sizeof, or 0 if it lacks RECORD, and its offsetof.  */
+/* The target's sizeof and offsetof.  */
 #define SIZE_OF(target, record)                                               \
   ((size_t)(target)->shapes[RECORD_##record].size)
 #define OFFSET_OF(target, record, name)                                       \

@@ -77,14 +77,13 @@ static ompd_rc_t
 count_followers (const struct target *target, const struct task_record *task,
                  uint64_t *count)
 {
-  if (!(task->flags & GOMP_TASK_TASKLOOP) || !task->extra
-      || !SIZE_OF (target, extra_use) || !SIZE_OF (target, series))
+  if (!(task->flags & GOMP_TASK_TASKLOOP) || !task->extra)
     return ompd_rc_ok;
-  struct extra_use_record extra;
+  struct extra_record extra;
   struct series_record series = { 0 };
-  TRY (read_extra_use (target, task->extra, &extra));
+  TRY (read_extra (target, task->extra, &extra));
   if (extra.has_series)
-    TRY (read_series (target, extra.series, &series));
+    TRY (read_series (target, extra.links, &series));
   /* A 32-bit target stores each bound in two halves.  */
   if (series.first < series.last)
     *count = series.last - series.first - 1;

@@ -55,6 +55,23 @@ tasks (void)
     }
 }
 
+/* Siblings that run at once share a record, unless a child outlives one.  */
+static void
+undeferred (void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp master
+  for (int i = 0; i < 3; i++)
+#pragma omp task if (0)
+    for (int j = 0; j < 3; j++)
+#pragma omp task if (0)
+      if (i == 1 && j == 1)
+        {
+#pragma omp task
+          x = 1;
+        }
+}
+
 /* Long enough to be queued as a series.  One task's child outlives it.  */
 static void
 taskloop (void)
@@ -160,6 +177,7 @@ main (int argc, char **argv)
   } parts[] = { { "regions", regions },
                 { "tasks", tasks },
                 { "dependences", dependences },
+                { "undeferred", undeferred },
                 { "taskloop", taskloop },
                 { "waits", waits },
                 { "exits", exits },

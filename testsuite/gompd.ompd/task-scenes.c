@@ -65,6 +65,27 @@ stolen_scene (bool in_group)
   }
 }
 
+/* From the second on, undeferred siblings reuse a record by a shorter path. */
+static void
+undeferred_scenes (const struct mark *parent, int depth)
+{
+  for (int i = 0; i < 3; i++)
+#pragma omp task if (0)
+    {
+      EXPLICIT (task, parent);
+      /* No task inherits this from an earlier sibling.  */
+      CHECK (omp_get_default_device () == depth);
+      omp_set_default_device (depth + 1);
+      if (depth < 2)
+        undeferred_scenes (&task, depth + 1);
+      else if (i == 1)
+        {
+          expect ("gompd started tasks = 3");
+          pose (true, "undeferred siblings", 1);
+        }
+    }
+}
+
 /* A task that runs in the closing barrier, after its parent has finished.  */
 static void
 orphan_scene (void)
@@ -333,6 +354,7 @@ task_scenes (void)
 {
   stolen_scene (false);
   stolen_scene (true);
+  undeferred_scenes (initial, 0);
   orphan_scene ();
   queued_scenes ();
   long_taskloop_scene (1);
@@ -375,6 +397,11 @@ crowded_scene (void)
           {
             if (i == 0)
               {
+                /* The others are about to wait, and will not run these.  */
+#pragma omp taskloop num_tasks(100) nogroup
+                for (int j = 0; j < 100; j++)
+                  ;
+                expect ("gompd queued tasks = 100");
                 omp_set_lock (&lock);
                 post (&holder, gettid ());
                 pose (true, "crowded", 4);
