@@ -286,6 +286,28 @@ stacked_task (void)
   }
 }
 
+/* Later children that run at once take a short cut through the runtime.  */
+static void
+undeferred (int depth)
+{
+  for (int i = 0; i < 3; i++)
+    {
+#pragma omp task if (0)
+      if (i == 2 && depth)
+        undeferred (depth - 1);
+      else if (i == 2)
+        own_lock ();
+    }
+}
+
+static void
+undeferred_tasks (void)
+{
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num () == 1)
+    undeferred (1);
+}
+
 static void
 event (void)
 {
@@ -523,6 +545,7 @@ main (int argc, char **argv)
   CASE (taskgroup);
   CASE (dependence);
   CASE (stacked_task);
+  CASE (undeferred_tasks);
   CASE (event);
   CASE (nested);
   CASE (pthreads);

@@ -137,7 +137,7 @@ come_and_go (intptr_t round)
 #pragma omp parallel num_threads(2)
 #pragma omp masked
   {
-    omp_event_handle_t event;
+    omp_event_handle_t event = 0;
 #pragma omp task detach(event)
     count++;
     mailbox = event;

@@ -69,7 +69,7 @@ read_from_module (struct process *process, uint64_t address, void *buffer,
                   size_t size, bool read_only)
 {
   struct module *module = find_module (process, address);
-  GElf_Addr bias;
+  GElf_Addr bias = 0;
   GElf_Phdr segment;
   size_t file_size;
   Elf *elf = module && module->dwfl ? dwfl_module_getelf (module->dwfl, &bias)

@@ -195,8 +195,10 @@ offer_task (struct task *task)
   struct region *region = get_region (task->runtime, task->info.parallel);
   if (region && !(task->info.flags & gompd_task_undeferred))
     region->has_queued = true;
-  while ((task = parent_in_region (task)) && !task->has_queued_descendant)
-    task->has_queued_descendant = true;
+  for (struct task *above = parent_in_region (task);
+       above && !above->has_queued_descendant;
+       above = parent_in_region (above))
+    above->has_queued_descendant = true;
 }
 
 /* The condition that ends the wait of AGENT, or 0 if there is none.  */
@@ -229,6 +231,8 @@ is_held_up (const struct thread *thread)
 static bool
 can_run_a_task (const struct agent *agent)
 {
+  if (!agent->task)
+    return false;
   return is_barrier_wait (agent->wait.kind)
              ? agent->region->has_queued
              : is_task_wait (agent->wait.kind)
