@@ -85,6 +85,17 @@ class _Line:
     frame_args = frame_locals = elided
 
 
+class _AdapterLine(_Line):
+    """The Debug Adapter Protocol needs an address, and a whole path."""
+
+    def address(self) -> int:
+        return int(self._frame.pc())
+
+    def filename(self) -> str | None:
+        name = super().filename()
+        return name and symbols.full_name(name)
+
+
 class _Named(FrameDecorator):  # type: ignore[misc]
     """Names a function as GDB does without filters, but demangles a body."""
 
@@ -142,11 +153,13 @@ class _Filter:
         if first.inferior_frame().level() > 0:
             yield from everything
             return
+        line = (_AdapterLine if type(first).__name__ == "DAPFrameDecorator"
+                else _Line)
         group = [first]
         for group, fold in folded(everything):
             frame = group[0].inferior_frame()
             if fold is not None:
-                yield _Line(frame, caption(fold), fold)
+                yield line(frame, caption(fold), fold)
             elif type(group[0]) is FrameDecorator:
                 yield _Named(frame)
             else:
@@ -154,7 +167,7 @@ class _Filter:
         last = group[-1].inferior_frame()
         remark = _why_cut_short(last)
         if remark is not None:
-            yield _Line(last, remark)
+            yield line(last, remark)
 
 
 _filter = _Filter()

@@ -30,6 +30,8 @@ class _Known:
 
 
 _known: dict[gdb.Progspace, _Known] = {}
+# The source files that code_at has named.
+_sources: dict[str, gdb.Symtab] = {}
 
 
 def progspace() -> gdb.Progspace:
@@ -147,15 +149,28 @@ def block_name(block: gdb.Block) -> str:
 def code_at(address: int) -> Iterator[Code]:
     """The inlined calls at ADDRESS, and then the function that holds them."""
     sal = progspace().find_pc_line(address)
-    file, line = sal.symtab.filename if sal.symtab else None, sal.line
+    file, line = _source_name(sal.symtab), sal.line
     functions = [block.function for block in running_blocks(address)]
     for function in filter(None, functions):
         yield Code(_plain_name(function.name), file, line)
         # An inlined function's symbol has the position of its call.
-        file, line = function.symtab.filename, function.line
+        file, line = _source_name(function.symtab), function.line
     if not functions:
         symbol = symbol_at(address)
         yield Code(symbol[0] if symbol else None, file, line)
+
+
+def _source_name(symtab: gdb.Symtab | None) -> str | None:
+    if symtab is None:
+        return None
+    _sources[symtab.filename] = symtab
+    return symtab.filename
+
+
+def full_name(file: str) -> str:
+    """The whole path of a FILE that code_at has named."""
+    symtab = _sources.get(file)
+    return symtab.fullname() if symtab and symtab.is_valid() else file
 
 
 def _plain_name(name: str) -> str:
