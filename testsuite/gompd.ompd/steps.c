@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
 
 #include "check.h"
@@ -53,6 +54,21 @@ tasks (void)
 #pragma omp task
       x = 3;
     }
+}
+
+/* Only the other thread can run the task, and its child.  */
+static void
+stealing (void)
+{
+#pragma omp parallel num_threads(2)
+#pragma omp master
+  {
+#pragma omp task
+#pragma omp task
+    __atomic_store_n (&x, 1, __ATOMIC_RELAXED);
+    while (!__atomic_load_n (&x, __ATOMIC_RELAXED))
+      sched_yield ();
+  }
 }
 
 /* Siblings that run at once share a record, unless a child outlives one.  */
@@ -177,6 +193,7 @@ main (int argc, char **argv)
   } parts[] = { { "regions", regions },
                 { "tasks", tasks },
                 { "dependences", dependences },
+                { "stealing", stealing },
                 { "undeferred", undeferred },
                 { "taskloop", taskloop },
                 { "waits", waits },
