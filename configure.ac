@@ -9,6 +9,8 @@ AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AM_PROG_AR
+dnl An archive of one compiler's intermediate code is of no use once installed.
+AS_CASE([" $CC $CFLAGS"], [*" -flto"*], [: "${enable_static=no}"])
 LT_INIT
 AC_PROG_AWK
 AC_PROG_SED
