@@ -82,6 +82,12 @@ class _Process(gompd_inspect.Target):
         start = symbol.GetStartAddress().GetLoadAddress(self._target)
         return symbol.GetName(), address - start
 
+    def unread_libraries(self) -> tuple[list[str], str]:
+        # LLDB lists no file that it has not found, but callers have a stub.
+        needed = self._is_core and self._target.FindSymbols("GOMP_parallel")
+        return (["libgomp.so.1"] if needed and len(needed) else [],
+                "\"settings set target.exec-search-paths\"")
+
     def list_threads(self) -> Iterator[tuple[Thread, str]]:
         for thread in self.process:
             described = self.describe(thread)

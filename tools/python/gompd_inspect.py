@@ -256,6 +256,10 @@ class Target(abc.ABC):
     def describe_data(self, address: int) -> tuple[str, int] | None: ...
 
     @abc.abstractmethod
+    def unread_libraries(self) -> tuple[Iterable[str], str]:
+        """Those that the debugger has no symbols for, and how to help it."""
+
+    @abc.abstractmethod
     def list_threads(self) -> Iterable[tuple[Thread, str]]: ...
 
     @abc.abstractmethod
@@ -383,7 +387,14 @@ class Target(abc.ABC):
         return text
 
     def _failure(self) -> Error:
-        return Error(_decode(self._lib.inspect_error(self._handle)))
+        message = _decode(self._lib.inspect_error(self._handle))
+        if self._call(self._lib.inspect_status) == _NO_RUNTIME:
+            paths, remedy = self.unread_libraries()
+            for path in paths:
+                if os.path.basename(path).startswith("libgomp"):
+                    return Error(f"The debugger has not read {path!r}.  Name "
+                                 f"the program's file, and try {remedy}.")
+        return Error(message)
 
     def _guarded(self, method: Callable[..., int | None]) -> Any:
         """Keep exceptions, such as Ctrl-C's, from unwinding through C."""

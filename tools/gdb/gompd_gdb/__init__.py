@@ -8,7 +8,7 @@ from . import (backtrace, breaks, commands, guards, process, step, symbols,
                unwinder)
 
 
-def look_for_runtime(_event: object = None) -> None:
+def look_for_runtime() -> None:
     """Extend the current program's backtraces if it uses our runtime.
 
     Other programs get no unwinder, frame filter or command hook.
@@ -22,10 +22,19 @@ def look_for_runtime(_event: object = None) -> None:
         breaks.runtime_appeared()
 
 
+def _on_new_file(event: gdb.events.NewObjFileEvent) -> None:
+    if symbols.note_new_file(event.new_objfile):
+        look_for_runtime()
+    else:
+        process.forget_symbols()
+
+
 commands.register()
 unwinder.register()
 breaks.register()
 step.register()
 guards.register()
 process.follow_events()
-gdb.events.new_objfile.connect(look_for_runtime)
+gdb.events.new_objfile.connect(_on_new_file)
+gdb.events.free_objfile.connect(  # type: ignore[attr-defined]
+    symbols.note_lost_file)

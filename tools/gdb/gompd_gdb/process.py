@@ -57,6 +57,10 @@ class Process(gompd_inspect.Target):
     def describe_data(self, address: int) -> tuple[str, int] | None:
         return symbols.symbol_at(address)
 
+    def unread_libraries(self) -> tuple[Iterable[str], str]:
+        return (symbols.unread_libraries(),
+                "\"set sysroot\" or \"set solib-search-path\"")
+
     def list_threads(self) -> Iterator[tuple[Thread, str]]:
         self._threads = {thread.num: thread
                          for thread in self.inferior.threads()}

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
-from typing import Iterator
+from typing import Any, Iterator
 
 import gdb
 from gompd_inspect import Code
@@ -15,6 +16,9 @@ _DESCRIPTOR = "GOMP_library_description"
 # unwinder.  These are all that the library asks for on the way there.
 _NEEDED_TO_UNWIND = (_DESCRIPTOR, "GOMP_parallel", "main")
 
+# Reading a file of up to this many bytes costs less than a scan.
+_SMALL_FILE = 4 << 20
+
 _ADDRESS_AND_SYMBOL = re.compile(
     r"\S+ <(.+?)(?:\+(\d+))?(?: (?:at|in) \S+)?>$")
 
@@ -24,6 +28,7 @@ class _Known:
 
     def __init__(self, marks: list[int]) -> None:
         self.marks = marks
+        self.lost_file = False
         self.addresses: dict[str, list[int]] = {}
         # None stands for the program's own file.
         self.runtime_files = {progspace().solib_name(mark) for mark in marks}
@@ -59,7 +64,37 @@ def scan() -> bool:
             known.addresses[_DESCRIPTOR] = _all_descriptors()
         for name in _NEEDED_TO_UNWIND if marks else ():
             addresses_of(name)
+    known.lost_file = False
     return bool(known.addresses.get(_DESCRIPTOR))
+
+
+def note_lost_file(event: Any) -> None:
+    for known in _known.values():
+        known.lost_file = True
+    lost = event.objfile
+    own = _known.get(lost.progspace)
+    if own and own.runtime_files == {lost.filename}:
+        _known[lost.progspace] = _Known([])
+
+
+def unread_libraries() -> list[str]:
+    listing = gdb.execute("info sharedlibrary", to_string=True) or ""
+    return re.findall(r"^[\sx\da-f]*No +(.*)$", listing, re.M)
+
+
+def note_new_file(objfile: gdb.Objfile) -> bool:
+    """Say whether OBJFILE calls for a scan, which searches all other files."""
+    known = _known.get(progspace())
+    path = objfile.filename or ""
+    if known is None or known.lost_file or path == progspace().filename:
+        return True
+    if not known.marks:
+        known.addresses.clear()
+    with contextlib.suppress(OSError):
+        if os.path.getsize(path) <= _SMALL_FILE:
+            with open(path, "rb") as file:
+                return _DESCRIPTOR.encode() in file.read()
+    return True
 
 
 def addresses_of(name: str) -> list[int]:
@@ -67,7 +102,10 @@ def addresses_of(name: str) -> list[int]:
     if name not in addresses:
         try:
             with _c_syntax():
-                addresses[name] = [int(gdb.parse_and_eval("&" + name))]
+                address = int(gdb.parse_and_eval("&" + name))
+            # For want of a definition, GDB gives the program's stub.
+            symbol, _ = symbol_at(address) or ("", 0)
+            addresses[name] = [] if symbol.endswith("plt") else [address]
         except gdb.error:
             addresses[name] = []
     return addresses[name]
