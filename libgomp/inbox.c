@@ -1,7 +1,5 @@
 /* The inbox: a queue for each priority in use, the highest first.  */
 
-#include <stdlib.h>
-
 #include "inbox.h"
 #include "mutex.h"
 
@@ -12,24 +10,33 @@ struct gomp_inbox_level
   int32_t priority;
 };
 
-/* An empty level stays, and serves for another priority if that fits there. */
+enum
+{
+  /* Bounds the search for a level.  Further priorities share a neighbour's. */
+  MAX_LEVELS = 1024
+};
+
 static struct gomp_inbox_level *
 find_level (struct gomp_team *team, int32_t priority)
 {
-  struct gomp_inbox_level **link = &team->inbox, *level, *spare = NULL;
+  struct gomp_inbox_level **link = &team->inbox, *level, *higher = NULL;
   for (; (level = *link) && level->priority > priority; link = &level->lower)
-    spare = level->first ? NULL : level;
-  if (level && (level->priority == priority || !level->first))
-    spare = level;
-  if (!spare)
+    higher = level;
+  if (level && level->priority == priority)
+    return level;
+
+  struct gomp_inbox_level *fresh = team->spare_levels;
+  if (fresh)
+    team->spare_levels = fresh->lower;
+  else if (team->level_count == MAX_LEVELS)
+    return level ? level : higher;
+  else
     {
-      spare = gomp_allocate (sizeof *spare);
-      spare->lower = level;
-      spare->end = &spare->first;
-      *link = spare;
+      fresh = gomp_allocate (sizeof *fresh);
+      team->level_count++;
     }
-  spare->priority = priority;
-  return spare;
+  *fresh = (struct gomp_inbox_level){ level, NULL, &fresh->first, priority };
+  return *link = fresh;
 }
 
 void
@@ -52,8 +59,8 @@ gomp_inbox_take (struct gomp_team *team, uint32_t depth,
 {
   struct gomp_task *task = NULL;
   gomp_mutex_lock (&team->inbox_lock);
-  for (struct gomp_inbox_level *level = team->inbox; level && !task;
-       level = level->lower)
+  for (struct gomp_inbox_level **at = &team->inbox, *level;
+       !task && (level = *at); at = &level->lower)
     {
       struct gomp_task **link = &level->first;
       uint32_t left = depth;
@@ -61,6 +68,12 @@ gomp_inbox_take (struct gomp_team *team, uint32_t depth,
         link = &task->next;
       if (task && !(*link = task->next))
         level->end = link;
+      if (!level->first)
+        {
+          *at = level->lower;
+          level->lower = team->spare_levels;
+          team->spare_levels = level;
+        }
     }
   if (task)
     store_relaxed (&team->inbox_count, team->inbox_count - 1);

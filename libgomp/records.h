@@ -309,7 +309,8 @@ struct gomp_team
 
   uint32_t inbox_lock OWN_LINE;
   uint32_t inbox_count;
-  struct gomp_inbox_level *inbox;
+  struct gomp_inbox_level *inbox, *spare_levels;
+  uint32_t level_count; /* In both lists.  */
 };
 
 /* Free records of one size that a thread keeps at hand; see pool.h.  */

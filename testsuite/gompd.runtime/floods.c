@@ -36,6 +36,24 @@ FLOOD (readers, 2, TASKS / 10, depend (in : cells[0]))
 FLOOD (mutexes, 2, TASKS / 10, depend (mutexinoutset : cells[0]))
 FLOOD (priorities, 2, TASKS / 10, priority (i % 5))
 
+/* Far more distinct priorities than the runtime tells apart, all ready at once.
+   The most urgent come first.  */
+static void
+ranks (void)
+{
+  int count = 100000, runs = 0, earliest = 0;
+#pragma omp parallel num_threads(1)
+  {
+    omp_event_handle_t gate = 0;
+#pragma omp task detach(gate) depend(out : count)
+ ; for (int i = 0; i < count; i++)
+#pragma omp task depend(in : count) priority(i) shared(runs, earliest)
+      earliest = runs++ ? earliest : i;
+    omp_fulfill_event (gate);
+  }
+  CHECK (runs == count && earliest == count - 1);
+}
+
 /* What a cancelled region leaves unused is used by the next.  */
 static void
 cancelled_regions (void)
@@ -66,6 +84,7 @@ static const struct scenario scenarios[]
         { "readers", readers },
         { "mutexes", mutexes },
         { "priorities", priorities },
+        { "ranks", ranks },
         { "cancelled-regions", cancelled_regions } };
 
 RUN_SCENARIO (scenarios)
