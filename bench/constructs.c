@@ -191,6 +191,13 @@ ordered (long count, int steps)
 }
 
 static long
+crowded_ordered (long count, int threads_per_core)
+{
+  omp_set_num_threads (threads_per_core * omp_get_num_procs ());
+  return ordered (count + 1000, 0);
+}
+
+static long
 doacross (long count, int steps)
 {
   enum
@@ -243,6 +250,7 @@ main (int argc, char **argv)
     { "region with two reductions", reduction, 64 },
     { "ordered iteration, empty", ordered, 0 },
     { "ordered iteration, 200 steps", ordered, 200 },
+    { "ordered iteration, 8 threads a core", crowded_ordered, 8 },
     { "doacross iteration, empty", doacross, 0 },
     { "doacross iteration, 100 steps", doacross, 100 },
     { NULL, NULL, 0 },

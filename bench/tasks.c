@@ -94,6 +94,24 @@ all_produce (long count, int steps)
 }
 
 static long
+task_each (long count, int threads_per_core)
+{
+  int size = threads_per_core * omp_get_num_procs ();
+  long regions = count / size + 1;
+  for (long i = 0; i < regions; i++)
+#pragma omp parallel num_threads(size)
+    produce (1, 0);
+  return collect () == regions * size ? regions * size : 0;
+}
+
+static long
+crowded_recursive (long count, int threads_per_core)
+{
+  omp_set_num_threads (threads_per_core * omp_get_num_procs ());
+  return recursive (count, 0);
+}
+
+static long
 small_batches (long count, int steps)
 {
   enum
@@ -198,6 +216,7 @@ main (int argc, char **argv)
   static const struct kernel kernels[] = {
     { "recursive with taskwait, empty", recursive, 0 },
     { "recursive with taskwait, 200 steps", recursive, 200 },
+    { "recursive with taskwait, 8 threads a core", crowded_recursive, 8 },
     { "unbalanced tree leaf, empty", unbalanced_tree, 0 },
     { "unbalanced tree leaf, 200 steps", unbalanced_tree, 200 },
     { "one producer, empty", one_producer, 0 },
@@ -205,6 +224,8 @@ main (int argc, char **argv)
     { "one producer, 1000 steps", one_producer, 1000 },
     { "all produce, empty", all_produce, 0 },
     { "all produce, 200 steps", all_produce, 200 },
+    { "a task for each thread of a region", task_each, 1 },
+    { "a task each, 64 threads a core", task_each, 64 },
     { "8 tasks and a taskwait, empty", small_batches, 0 },
     { "8 tasks and a taskwait, 1000 steps", small_batches, 1000 },
     { "dependences, empty", dependences, 0 },

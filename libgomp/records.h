@@ -260,6 +260,7 @@ struct gomp_team
   uint32_t last_serial;
   uint32_t singles;
   bool has_tasks; /* Whether it is worth looking for any.  */
+  bool has_scout; /* A member was woken for a task, and is still looking.  */
   bool has_first_loop;
   bool cancelled;
   bool forked; /* This is a forked child, and the other members are gone.  */

@@ -173,6 +173,15 @@ share_tallies (struct gomp_task *task)
              && share_tally (&group->pending, &group->settled));
 }
 
+/* A member that was woken stops looking for tasks.  */
+INLINE void
+end_scouting (struct gomp_team *team, struct gomp_waiter *waiter)
+{
+  if (unlikely (waiter->woken) && load_seq_cst (&team->has_scout))
+    store_seq_cst (&team->has_scout, false);
+  waiter->woken = false;
+}
+
 INLINE void
 work (struct gomp_thread *self, struct search *search, bool restless)
 {
@@ -195,6 +204,8 @@ work (struct gomp_thread *self, struct search *search, bool restless)
           continue;
         }
 
+      if (waiter.armed)
+        end_scouting (team, &waiter);
       uint32_t victims = waiter.armed        ? UINT32_MAX
                          : waiter.spin.polls ? VICTIMS_PER_LOOK
                                              : VICTIMS_PER_YIELD;
@@ -203,11 +214,17 @@ work (struct gomp_thread *self, struct search *search, bool restless)
           waiter.unfenced = true;
           struct gomp_task *task = take_nearby (search);
           if (task)
-            gomp_run_task (self, task, NULL);
+            {
+              end_scouting (team, &waiter);
+              if (load_relaxed (&team->inbox_count))
+                gomp_offer_task (team);
+              gomp_run_task (self, task, NULL);
+            }
           else if (until_look && !waiter.armed && !self->habit.crowded_waits)
             until_look--;
           else if ((task = steal (search, victims)))
             {
+              end_scouting (team, &waiter);
               run_stolen (self, search, task);
               until_look = self->steal_delay;
             }
@@ -227,6 +244,7 @@ work (struct gomp_thread *self, struct search *search, bool restless)
       if (!waiter.armed || !share_tallies (search->current))
         gomp_idle (&waiter);
     }
+  end_scouting (team, &waiter);
 }
 
 void
@@ -260,11 +278,19 @@ gomp_run_descendant (struct gomp_thread *self)
 void
 gomp_wake_for_task (struct gomp_team *team)
 {
-  /* A tone can be left over from a member that did not sleep after all.  */
-  uint32_t tones;
-  while ((tones = load_relaxed (&team->bell.sleepers) & GOMP_LOW_TONES))
-    if (gomp_wake_sleepers (&team->bell, tones & -tones))
-      return;
+  /* One wake-up at a time: a scout that finds a task wakes the next.  */
+  if (load_relaxed (&team->bell.sleepers) & GOMP_LOW_TONES)
+    {
+      if (load_seq_cst (&team->has_scout)
+          || exchange (&team->has_scout, true, SEQ_CST))
+        return;
+      /* A tone can be left over from a member that did not sleep after all. */
+      uint32_t tones;
+      while ((tones = load_relaxed (&team->bell.sleepers) & GOMP_LOW_TONES))
+        if (gomp_wake_sleepers (&team->bell, tones & -tones))
+          return;
+      store_seq_cst (&team->has_scout, false);
+    }
   /* Only the others can tell whether the task is one that they may run.  */
   gomp_ring (&team->bell, ~GOMP_LOW_TONES);
 }

@@ -63,6 +63,7 @@ gomp_doze (struct gomp_waiter *waiter)
                        nap ? gomp_now () + GOMP_NAP_NS : 0))
     {
       waiter->armed = false;
+      waiter->woken = true;
       gomp_spin_after_sleep (&waiter->spin);
     }
   else

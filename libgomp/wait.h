@@ -30,6 +30,7 @@ struct gomp_waiter
 
   bool armed; /* The next gomp_idle sleeps.  */
   bool napped;
+  bool woken; /* Set by each sleep that a ring ends.  */
   uint32_t rings;
   struct gomp_spin spin;
 };
