@@ -205,6 +205,15 @@ name_construct (struct inspect_target *target, struct fold *fold)
   else if (below && !is_implicit (task) && wait_of (below) != gompd_wait_none)
     fold->shown.note = arena_format (&target->scratch, "run %s",
                                      wait_summary (wait_of (below)));
+
+  /* No frame of the program's shows this wait.  */
+  const struct agent *agent = get_agent (task->runtime, task->info.thread);
+  if (agent && agent->task == task
+      && agent->wait.kind == gompd_wait_closing_barrier)
+    fold->shown.note
+        = arena_format (&target->scratch, "at its closing barrier%s%s",
+                        fold->shown.note ? ", " : "",
+                        fold->shown.note ? fold->shown.note : "");
 }
 
 static void

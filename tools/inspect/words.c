@@ -309,7 +309,11 @@ blockers_text (struct inspect_target *target, struct blockers *blockers,
   if (blockers->text)
     return blockers->text;
   const char *text = "";
-  if (blockers->tasks && (!barrier || !blockers->threads.count))
+  /* A barrier's tasks matter only once all threads have arrived.  */
+  if (barrier && blockers->threads.count)
+    return blockers->text = SAY (target, " for %s",
+                                 thread_names (target, &blockers->threads));
+  if (blockers->tasks)
     text = SAY (target, " for %zu task%s", blockers->tasks,
                 plural (blockers->tasks));
   if (blockers->threads.count)
