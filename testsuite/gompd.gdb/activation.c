@@ -102,6 +102,25 @@ through_inlined (int depth)
   return mine;
 }
 
+/* The runtime takes a short cut for all but the first of such tasks.  */
+static VISIBLE void
+undeferred (int depth)
+{
+  for (int turn = 0; turn < 2; turn++)
+    {
+#pragma omp task if (0) /* UNDEFERRED */
+      if (turn == 1)
+        depth < 2 ? undeferred (depth + 1) : look ();
+    }
+}
+
+static int
+start_undeferred (int depth)
+{
+  undeferred (depth);
+  return 0;
+}
+
 /* A user's thread has a stack between those of the workers.  */
 static void *
 side (void *unused)
@@ -126,6 +145,9 @@ main (int argc, char **argv)
       return indirect (0) != 100;
     case 't':
       return through_inlined (0) != 100;
+    case 'z':
+      go_between (start_undeferred);
+      return 0;
     case 'o':
       go_between (indirect);
       return 0;

@@ -19,6 +19,8 @@ _NEEDED_TO_UNWIND = (_DESCRIPTOR, "GOMP_parallel", "main")
 # Reading a file of up to this many bytes costs less than a scan.
 _SMALL_FILE = 4 << 20
 
+_MAX_VDSO_SIZE = 1 << 16
+
 _ADDRESS_AND_SYMBOL = re.compile(
     r"\S+ <(.+?)(?:\+(\d+))?(?: (?:at|in) \S+)?>$")
 
@@ -137,7 +139,14 @@ def _all_descriptors() -> list[int]:
 
 
 def module_at(address: int) -> str | None:
-    return progspace().solib_name(address) or progspace().filename
+    library = progspace().solib_name(address)
+    if library:
+        return library
+    for objfile in progspace().objfiles():
+        vdso = re.match(r"system-supplied DSO at (\w+)", str(objfile.filename))
+        if vdso and 0 <= address - int(vdso[1], 16) < _MAX_VDSO_SIZE:
+            return "[vdso]"
+    return progspace().filename
 
 
 def symbol_at(address: int) -> tuple[str, int] | None:
