@@ -102,6 +102,24 @@ through_inlined (int depth)
   return mine;
 }
 
+/* Tasks that are written in their region, whose body has no variables.  */
+static VISIBLE int
+written_inside (int depth)
+{
+  int mine = 100 + depth;
+#pragma omp parallel num_threads(2)
+#pragma omp master
+  {
+#pragma omp task
+#pragma omp task
+#pragma omp taskloop num_tasks(2)
+    for (int i = 0; i < 2; i++)
+      look ();
+    await_task ();
+  }
+  return mine;
+}
+
 /* The runtime takes a short cut for all but the first of such tasks.  */
 static VISIBLE void
 undeferred (int depth)
@@ -148,6 +166,8 @@ main (int argc, char **argv)
     case 'z':
       go_between (start_undeferred);
       return 0;
+    case 'w':
+      return written_inside (5) != 105;
     case 'o':
       go_between (indirect);
       return 0;

@@ -208,6 +208,9 @@ struct inspect_stacked_task
 {
   uint64_t function, region_function; /* As in inspect_position.  */
   int64_t borrowed;                   /* It is on another thread's stack.  */
+  /* Its directive is known to be written inside that of its region, so the
+     frames that met the region are the right ones for it too.  */
+  int64_t in_region;
 };
 
 /* Point *TASKS to the deferred explicit tasks in THREAD's backtrace across

@@ -5,6 +5,9 @@
 #include "frames.h"
 #include "words.h"
 
+/* How many task directives may be written one inside the other.  */
+#define MAX_SOURCE_NESTING 32
+
 /* At a region's breakpoints, the current region is not the task's.  */
 static struct region *
 current_region (const struct agent *agent)
@@ -147,6 +150,29 @@ inspect_cross (struct inspect_target *target, const struct inspect_thread *ids,
   return 0;
 }
 
+/* Whether TASK was created by the body of its region itself, or by that of a
+   task that was, and so on.  */
+static bool
+is_written_in_region (struct task *task)
+{
+  struct inspect_target *target = task->runtime->target;
+  for (int depth = 0; depth < MAX_SOURCE_NESTING && task->info.site; depth++)
+    {
+      struct task *parent = get_task (task->runtime, task->info.parent);
+      if (!parent || !parent->info.function)
+        return false;
+      const struct code *site = code_at (target, task->info.site - 1);
+      if (site->count != 1
+          || site->items->symbol
+                 != real_function (target, parent->info.function)->symbol)
+        return false;
+      if (is_implicit (parent))
+        return true;
+      task = parent;
+    }
+  return false;
+}
+
 int
 inspect_stacked_tasks (struct inspect_target *target,
                        const struct inspect_thread *ids,
@@ -167,7 +193,7 @@ inspect_stacked_tasks (struct inspect_target *target,
             PUSH (&target->scratch, found,
                   (struct inspect_stacked_task){
                       task->info.function, region ? region->info.function : 0,
-                      borrowed });
+                      borrowed, is_written_in_region (task) });
           borrowed |= worker_of (task) != NULL;
         }
     }

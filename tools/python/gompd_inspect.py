@@ -116,7 +116,7 @@ class Crossing(ctypes.Structure):
 
 class StackedTask(ctypes.Structure):
     _fields_ = (_fields(c_uint64, "function region_function")
-                + _fields(c_int64, "borrowed"))
+                + _fields(c_int64, "borrowed in_region"))
 
 
 class Parent(ctypes.Structure):

@@ -26,7 +26,13 @@ def _source_scopes(task: StackedTask) -> Iterator[gdb.Block]:
     """
     own = len(symbols.running_blocks(task.function))
     blocks = list(symbols.function_blocks(task.function))[own:]
+    # GCC does not always file a task's body under its region's.
+    around_region = {
+        block.start for block in symbols.function_blocks(task.region_function)
+        if task.in_region and block.start != task.region_function}
     for block, outer in itertools.zip_longest(blocks, blocks[1:]):
+        if block.start in around_region:
+            return
         yield block
         # GCC may file a body under an inlined copy of its function, whose
         # callers have nothing to do with the task.
@@ -66,8 +72,7 @@ class Misleading:
         # By their addresses: now, and from each borrowed task's frame on.
         self._now: set[int] = set()
         self._after: dict[int, set[int]] = {}
-        for task in {(task.function, task.region_function, task.borrowed): task
-                     for task in tasks}.values():
+        for task in {bytes(task): task for task in tasks}.values():
             scopes = list(_source_scopes(task))
             self._scopes += scopes
             starts = (self._after.setdefault(task.function, set())
