@@ -102,6 +102,28 @@ through_inlined (int depth)
   return mine;
 }
 
+/* When optimized, the call that meets the region leaves no frame.  */
+static VISIBLE void
+jumping (int depth)
+{
+  static void (*volatile again) (int) = jumping;
+  volatile int mine = 100 + depth;
+  if (depth == 0)
+    {
+      again (1);
+      started = mine;
+    }
+  else
+    {
+#pragma omp parallel num_threads(2)
+      if (omp_get_thread_num () == 1)
+        {
+          look ();
+          sched_yield ();
+        }
+    }
+}
+
 /* Tasks that are written in their region, whose body has no variables.  */
 static VISIBLE int
 written_inside (int depth)
@@ -168,6 +190,9 @@ main (int argc, char **argv)
       return 0;
     case 'w':
       return written_inside (5) != 105;
+    case 'j':
+      jumping (argc - 2);
+      return 0;
     case 'o':
       go_between (indirect);
       return 0;

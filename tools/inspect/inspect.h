@@ -191,6 +191,7 @@ struct inspect_crossing
   /* The worker has reached the region's closing barrier, so that the region
      can end under it if other threads run.  */
   int64_t may_end;
+  uint64_t function, site; /* The region's, as in inspect_position.  */
 };
 
 /* Say whether a backtrace that began on THREAD goes on from the frame with PC

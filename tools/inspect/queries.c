@@ -123,6 +123,8 @@ cross_below (struct task *task, struct inspect_crossing *result)
     .bridge_pc = runtime->info.bridge_pc,
     .bridge_fp = region->info.resume_record,
     .may_end = wait_of (task) == gompd_wait_closing_barrier,
+    .function = region->info.function,
+    .site = region->info.site,
   };
   return true;
 }

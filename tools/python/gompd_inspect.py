@@ -111,7 +111,8 @@ class Position(ctypes.Structure):
 
 class Crossing(ctypes.Structure):
     _fields_ = (_fields(c_uint64, "lwp pthread pc sp fp bridge_pc bridge_fp")
-                + _fields(c_int64, "may_end"))
+                + _fields(c_int64, "may_end")
+                + _fields(c_uint64, "function site"))
 
 
 class StackedTask(ctypes.Structure):

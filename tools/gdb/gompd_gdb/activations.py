@@ -3,20 +3,30 @@
 A deferred task sees the variables of the functions that it is written in, and
 GDB takes them from the first frame that runs such a function.  But a task's
 creator is never among its borrowed frames: one of those is a different call.
+The same goes for a region whose function has left by a tail call.
 """
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
-from typing import Iterable, Iterator
+import re
+from typing import Any, Iterable, Iterator
 
 import gdb
 from gompd_inspect import Crossing, StackedTask
 
-from . import symbols
+from . import process, symbols
 
 _PAGE = 4096
+# A function with a cold part seems to span all the code in between.
+_MAX_HOST_SIZE = 1 << 16
+
+# On x86 and AArch64.
+_CALL_LENGTHS = (5, 4)
+_CALL = re.compile(r"(call|bl)\w?\s.*<GOMP_")
+_JUMP = re.compile(r"(jmp|b)\w?\s.*<GOMP_parallel")
 
 
 def _source_scopes(task: StackedTask) -> Iterator[gdb.Block]:
@@ -40,6 +50,23 @@ def _source_scopes(task: StackedTask) -> Iterator[gdb.Block]:
                       and outer.start <= block.start < outer.end)
         if is_inlined or block.start == task.region_function:
             return
+
+
+@functools.lru_cache(maxsize=256)
+def _departed_host(_key: object, body: int, site: int) -> gdb.Block | None:
+    """The function around BODY, if it did not call from SITE, but jumped."""
+    blocks = list(symbols.function_blocks(body))
+    own = len(symbols.running_blocks(body))
+    if len(blocks) <= own or not site:
+        return None
+    host = blocks[own]
+    disassemble: Any = gdb.selected_inferior().architecture().disassemble
+    if any(_CALL.match(disassemble(site - length)[0]["asm"])
+           for length in _CALL_LENGTHS):
+        return None
+    end = min(host.end, host.start + _MAX_HOST_SIZE)
+    code = disassemble(host.start, end - 1)
+    return host if any(_JUMP.match(each["asm"]) for each in code) else None
 
 
 def _stack_pages(crossing: Crossing) -> Iterator[bytes]:
@@ -81,6 +108,13 @@ class Misleading:
 
     def __bool__(self) -> bool:
         return bool(self._scopes)
+
+    def note_region(self, crossing: Crossing) -> None:
+        host = _departed_host(process.current(), crossing.function,
+                              crossing.site)
+        if host is not None and host.is_valid():
+            self._scopes.append(host)
+            self._now.add(host.start)
 
     def next_frame(self, pc: int) -> str | None:
         """Take the next frame outwards, and name it if it would mislead."""

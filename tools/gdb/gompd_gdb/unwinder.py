@@ -74,6 +74,7 @@ def _cross(frame: gdb.PendingFrame, registers: frames.Registers,
     if not _walk.crossings:
         _walk.misleading = activations.Misleading(
             target.stacked_tasks(target.selected()))
+    _walk.misleading.note_region(crossing)
     if _walk.misleading:
         _walk.cut_at = _walk.misleading.behind_inlined_call(crossing,
                                                             sp.type.sizeof)
