@@ -10,7 +10,7 @@
 #define MAX_RANGES 32
 
 /* A longer cell sticks out rather than widening its whole column.  */
-#define MAX_ALIGNED_WIDTH 80
+#define MAX_ALIGNED_WIDTH 100
 
 /* Return the length of the harmless UTF-8 character at TEXT, or 0.  */
 static int
