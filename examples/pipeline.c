@@ -20,7 +20,7 @@ start_read (int index, omp_event_handle_t done)
 static void
 process (int index)
 {
-  omp_event_handle_t done;
+  omp_event_handle_t done = 0;
 #pragma omp task depend(out : blocks[index]) detach(done)
   start_read (index, done);
 #pragma omp task depend(in : blocks[index]) depend(inout : total)

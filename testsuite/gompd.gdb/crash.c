@@ -8,6 +8,7 @@ static __attribute__ ((noinline)) int
 descend (volatile const char *above)
 {
   volatile char page[4096];
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
   page[0] = above[0]; /* FAULT */
   return above == page ? 0 : descend (page) + page[0];
 }
