@@ -123,7 +123,7 @@ commands() {
   local views=('info omp '{threads,teams,tasks,locks,icvs,env}
     'omp why' 'omp backtrace')
   for threads; do
-    echo "${threads/+/ threads and } $([[ $threads == *+* ]] && echo tasks || echo threads)"
+    echo "threads+tasks: $threads"
     start_program "$threads"
     time_commands gdb 'thread 4' "${views[@]}" bt 'omp parent' \
       'thread apply all bt' 'set omp unwind off' 'thread apply all bt' \
