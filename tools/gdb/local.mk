@@ -35,6 +35,12 @@ install-data-local:
 	ln -sfr "$(DESTDIR)$(gdbdir)/load.py" "$(auto_load_link)"
 	ln -sfr "$(DESTDIR)$(runtimedir)/libgompd-inspect.so" "$(inspect_link)"
 
+# Users often cannot write there, and compiling at each start would take longer
+# than the rest of loading.  Without Python this is merely skipped.
+install-data-hook:
+	-python3 -m compileall -q --invalidation-mode checked-hash \
+	  -s "$(DESTDIR)" "$(DESTDIR)$(bindingdir)" "$(DESTDIR)$(gdbpackagedir)"
+
 uninstall-local:
 	rm -f "$(auto_load_link)" "$(inspect_link)"
 	rm -rf "$(DESTDIR)$(bindingdir)/__pycache__" \
