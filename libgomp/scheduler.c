@@ -216,6 +216,7 @@ work (struct gomp_thread *self, struct search *search, bool restless)
           if (task)
             {
               end_scouting (team, &waiter);
+              /* The rest of the inbox may have been left to this scout.  */
               if (load_relaxed (&team->inbox_count))
                 gomp_offer_task (team);
               gomp_run_task (self, task, NULL);
@@ -275,22 +276,19 @@ gomp_run_descendant (struct gomp_thread *self)
   return task;
 }
 
+/* Each scout that finds a task wakes two more, so no more wake than needed. */
 void
 gomp_wake_for_task (struct gomp_team *team)
 {
-  /* One wake-up at a time: a scout that finds a task wakes the next.  */
   if (load_relaxed (&team->bell.sleepers) & GOMP_LOW_TONES)
     {
       if (load_seq_cst (&team->has_scout)
-          || exchange (&team->has_scout, true, SEQ_CST))
+          || exchange (&team->has_scout, true, SEQ_CST)
+          || gomp_futex_wake (&team->bell.rings, 2, GOMP_LOW_TONES))
         return;
-      /* A tone can be left over from a member that did not sleep after all. */
-      uint32_t tones;
-      while ((tones = load_relaxed (&team->bell.sleepers) & GOMP_LOW_TONES))
-        if (gomp_wake_sleepers (&team->bell, tones & -tones))
-          return;
       store_seq_cst (&team->has_scout, false);
     }
-  /* Only the others can tell whether the task is one that they may run.  */
-  gomp_ring (&team->bell, ~GOMP_LOW_TONES);
+  /* Those with a low tone are at most about to sleep.  The others alone can
+     tell whether the task is one that they may run.  */
+  gomp_ring (&team->bell, GOMP_ALL_TONES);
 }

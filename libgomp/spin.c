@@ -5,7 +5,9 @@
    masks, other processes and quotas, so each thread goes by what it sees:
 
    - It polls for QUIET_NS without a system call, then yields between polls.
-   - If its yields let another thread run, it is crowded, and yields at once.
+   - If its yields let another thread run, or its team outnumbers the CPUs, it
+   is crowded.  It then yields at once, and LEAST_YIELDS times before it
+   sleeps: the time that passes is not its own.
    - If a yield costs a whole time slice, the company is a busy thread, and it
      sleeps rather than yield: the kernel favours a thread that wakes up.
    - It sleeps after BRIEF_NS, or after PATIENT_NS if its last sleep turned out
@@ -27,7 +29,9 @@ enum
   PATIENT_NS = 2000000,
   TIME_SLICE_NS = 1000000,
   NO_YIELD_NS = 50000000,
-  CROWDED_WAITS = 64
+  CROWDED_WAITS = 64,
+  LEAST_YIELDS = 8,
+  TURN_NS = 50000 /* What each of our own threads may add to a yield.  */
 };
 
 uint64_t
@@ -58,7 +62,8 @@ give_way (struct gomp_spin_habit *habit, uint64_t now)
   uint64_t later = gomp_now ();
   if (!habit->crowded_waits && new_switches (habit))
     habit->crowded_waits = CROWDED_WAITS;
-  if (habit->crowded_waits && later - now > TIME_SLICE_NS)
+  uint64_t turns = gomp_thread_count () / gomp_settings.num_procs;
+  if (habit->crowded_waits && later - now > TIME_SLICE_NS + turns * TURN_NS)
     habit->no_yield_until = later + NO_YIELD_NS;
 }
 
@@ -71,7 +76,8 @@ spun_enough (const struct gomp_spin *spin, const struct gomp_spin_habit *habit,
            >= gomp_settings.spin_count;
   if (gomp_settings.wait_policy != GOMP_POLICY_DEFAULT)
     return gomp_settings.wait_policy == GOMP_POLICY_PASSIVE;
-  if (elapsed < QUIET_NS)
+  if (elapsed < QUIET_NS
+      || (habit->crowded_waits && spin->yields < LEAST_YIELDS))
     return false;
   /* Under a quota, polling spends the time that the others need.  */
   return elapsed > (habit->patient ? PATIENT_NS : BRIEF_NS)
@@ -84,6 +90,11 @@ gomp_spin_longer (struct gomp_spin *spin)
   struct gomp_spin_habit none = { 0 };
   struct gomp_thread *self = gomp_self_if_any ();
   struct gomp_spin_habit *habit = self ? &self->habit : &none;
+
+  if (self && !habit->crowded_waits
+      && load_relaxed (&self->task->member->team->size)
+             > gomp_settings.num_procs)
+    habit->crowded_waits = CROWDED_WAITS;
 
   /* Most waits end within a batch, and never look at the clock.  */
   if (!spin->batches && !habit->crowded_waits)
@@ -118,6 +129,7 @@ gomp_spin_longer (struct gomp_spin *spin)
       give_way (habit, now);
       if (habit->crowded_waits)
         {
+          spin->yields++;
           spin->batches += gomp_settings.has_spin_count;
           return true;
         }

@@ -10,6 +10,7 @@ struct gomp_spin
 {
   uint32_t polls;   /* Left until the policy is asked again.  */
   uint32_t batches; /* Of polls, so far.  */
+  uint32_t yields;  /* While crowded.  */
   uint64_t since;   /* When the first batch ended.  */
 };
 
