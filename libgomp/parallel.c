@@ -138,7 +138,8 @@ fork_team (struct gomp_thread *self, const struct gomp_parallel *region,
   GOMP_UPDATE (team->group, region->reductions);
   inherit_icvs (self, team, region->flags);
   if (unlikely (region->reductions))
-    gomp_allocate_reductions (region->reductions->reductions, size);
+    region->reductions->reductions
+        = gomp_allocate_reductions (region->reductions->reductions, size);
   if (region->loop && !gomp_same_loop (&team->first_loop, region->loop))
     team->first_loop = *region->loop;
   GOMP_UPDATE (team->has_first_loop, region->loop != NULL);

@@ -3,6 +3,7 @@
    thread's, and finds a task its own.  */
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "reduction.h"
 #include "thread.h"
@@ -22,22 +23,30 @@ struct __attribute__ ((may_alias)) variable
   uintptr_t original, offset, unused;
 };
 
+/* If COPIES is null, allocate them, and ROOM bytes more.  */
 static void
-set_copies (uintptr_t *reductions, void *copies, unsigned threads)
+set_copies (uintptr_t *reductions, void *copies, unsigned threads, size_t room)
 {
   size_t size;
-  if (__builtin_mul_overflow (reductions[SIZE_PER_THREAD], threads, &size))
+  if (__builtin_mul_overflow (reductions[SIZE_PER_THREAD], threads, &size)
+      || size + room < size)
     gomp_fatal ("out of memory for a task reduction");
   if (!copies)
-    copies = gomp_allocate_aligned (size, reductions[COPIES]);
+    copies = gomp_allocate_aligned (size + room, reductions[COPIES]);
   reductions[COPIES] = (uintptr_t)copies;
   reductions[COPIES_END] = (uintptr_t)copies + size;
 }
 
-void
+/* Every task reads the description, which the compiler keeps on its creator's
+   stack, in cache lines that change all the time.  */
+uintptr_t *
 gomp_allocate_reductions (uintptr_t *reductions, unsigned threads)
 {
-  set_copies (reductions, NULL, threads);
+  size_t size = VARIABLES * sizeof *reductions
+                + reductions[VARIABLE_COUNT] * sizeof (struct variable);
+  set_copies (reductions, NULL, threads, CACHE_LINE + size);
+  uintptr_t line = (reductions[COPIES_END] + CACHE_LINE - 1) & -CACHE_LINE;
+  return memcpy ((void *)line, reductions, size);
 }
 
 void
@@ -50,7 +59,7 @@ void *
 gomp_join_reductions (struct gomp_thread *self, uintptr_t *reductions,
                       void *copies, unsigned threads)
 {
-  set_copies (reductions, copies, threads);
+  set_copies (reductions, copies, threads, 0);
   struct gomp_taskgroup *group = gomp_begin_taskgroup (self);
   group->for_reductions = true;
   group->reductions = reductions;
@@ -61,8 +70,8 @@ EXPORT void
 GOMP_taskgroup_reduction_register (uintptr_t *reductions)
 {
   struct gomp_task *task = gomp_self ()->task;
-  gomp_allocate_reductions (reductions, task->member->team->size);
-  task->group->reductions = reductions;
+  task->group->reductions
+      = gomp_allocate_reductions (reductions, task->member->team->size);
 }
 
 EXPORT void

@@ -11,8 +11,9 @@
 struct gomp_taskgroup *gomp_begin_taskgroup (struct gomp_thread *self);
 void gomp_end_taskgroup (struct gomp_thread *self);
 
-/* Give REDUCTIONS, in the compiler's format, copies for THREADS threads.  */
-void gomp_allocate_reductions (uintptr_t *reductions, unsigned threads);
+/* Give REDUCTIONS, in the compiler's format, copies for THREADS threads.
+   Return a duplicate for a taskgroup, which lasts as long as they do.  */
+uintptr_t *gomp_allocate_reductions (uintptr_t *reductions, unsigned threads);
 
 /* Tell the compiled code that REDUCTIONS have no copies to combine.  */
 void gomp_skip_reductions (uintptr_t *reductions);

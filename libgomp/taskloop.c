@@ -136,7 +136,8 @@ run_taskloop (struct gomp_thread *self, struct gomp_task_spec *spec,
 
   bool grouped = !(clauses & GOMP_CLAUSE_NOGROUP);
   if (reductions)
-    gomp_allocate_reductions (reductions, self->task->member->team->size);
+    reductions = gomp_allocate_reductions (reductions,
+                                           self->task->member->team->size);
   if (grouped)
     gomp_begin_taskgroup (self)->reductions = reductions;
   create_tasks (self, *spec, loop, width, clauses, amount);
