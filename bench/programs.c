@@ -1,5 +1,7 @@
 /* Whole programs.  One operation is one complete run.  */
 
+#include <limits.h>
+#include <malloc.h>
 #include <math.h>
 
 #include "bench.h"
@@ -323,5 +325,7 @@ main (int argc, char **argv)
     { "mostly serial, 400000 steps apart", repeat_mostly_serial, 400000 },
     { NULL, NULL, 0 },
   };
+  /* Or a runtime gains if its own allocations happen to pin the heap's top. */
+  mallopt (M_TRIM_THRESHOLD, INT_MAX);
   return bench_main (argc, argv, kernels);
 }
