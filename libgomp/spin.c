@@ -84,6 +84,19 @@ spun_enough (const struct gomp_spin *spin, const struct gomp_spin_habit *habit,
          || gomp_cpu_quota () < gomp_thread_count ();
 }
 
+/* Count a wait that outlasts its first polls.  Return whether to sleep now. */
+static bool
+count_crowded_wait (struct gomp_spin_habit *habit)
+{
+  if (!--habit->crowded_waits && new_switches (habit) >= CROWDED_WAITS / 4)
+    habit->crowded_waits = CROWDED_WAITS;
+  /* Threads that yield to each other stay on one CPU for many milliseconds,
+     even beside an idle one.  A wake-up moves them apart.  */
+  return habit->crowded_waits == CROWDED_WAITS - 2
+         && !gomp_settings.has_spin_count
+         && gomp_settings.wait_policy == GOMP_POLICY_DEFAULT;
+}
+
 bool
 gomp_spin_longer (struct gomp_spin *spin)
 {
@@ -91,7 +104,7 @@ gomp_spin_longer (struct gomp_spin *spin)
   struct gomp_thread *self = gomp_self_if_any ();
   struct gomp_spin_habit *habit = self ? &self->habit : &none;
 
-  if (self && !habit->crowded_waits
+  if (self
       && load_relaxed (&self->task->member->team->size)
              > gomp_settings.num_procs)
     habit->crowded_waits = CROWDED_WAITS;
@@ -110,9 +123,8 @@ gomp_spin_longer (struct gomp_spin *spin)
   if (!spin->since)
     {
       spin->since = now;
-      if (habit->crowded_waits && !--habit->crowded_waits
-          && new_switches (habit) >= CROWDED_WAITS / 4)
-        habit->crowded_waits = CROWDED_WAITS;
+      if (habit->crowded_waits && count_crowded_wait (habit))
+        return false;
     }
   uint64_t elapsed = now - spin->since;
   if (spun_enough (spin, habit, elapsed))

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <signal.h>
 #include <stddef.h>
 #include <sys/prctl.h>
@@ -29,6 +30,17 @@ object_to (const char *what, long number)
   char line[64];
   int length = snprintf (line, sizeof line, "%s %ld\n", what, number);
   _exit (write (STDOUT_FILENO, line, length) == length ? 1 : 2);
+}
+
+/* A team that outnumbers the CPUs yields at every wait.  */
+int
+sched_getaffinity (pid_t pid __attribute__ ((unused)), size_t size,
+                   cpu_set_t *cpus)
+{
+  CPU_ZERO_S (size, cpus);
+  for (int cpu = 0; cpu < 16; cpu++)
+    CPU_SET_S (cpu, size, cpus);
+  return 0;
 }
 
 static size_t
