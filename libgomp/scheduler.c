@@ -221,7 +221,7 @@ work (struct gomp_thread *self, struct search *search, bool restless)
                 gomp_offer_task (team);
               gomp_run_task (self, task, NULL);
             }
-          else if (until_look && !waiter.armed && !self->habit.crowded_waits)
+          else if (until_look && !waiter.armed)
             until_look--;
           else if ((task = steal (search, victims)))
             {
@@ -229,7 +229,8 @@ work (struct gomp_thread *self, struct search *search, bool restless)
               run_stolen (self, search, task);
               until_look = self->steal_delay;
             }
-          else
+          /* A crowded thread's polls are far apart already.  */
+          else if (!self->habit.crowded_waits)
             {
               until_look = interval;
               interval += interval < MAX_LOOK_INTERVAL ? interval : 0;
