@@ -1,19 +1,20 @@
 #!/bin/sh
 # Compare libgompd with LLVM's libompd on the walks of ompd-walk.c.
 #
-# Usage: ompd-walk.sh PREFIX PEERS [RUNS]
+# Usage: ompd-walk.sh PREFIX LLVM-LIBDIR [RUNS]
 #
-# PREFIX is where gompd is installed.  PEERS has llvm23/lib/libompd.so, and that
-# release's runtime as runtime/omp23/libgomp.so.1.  The two alternate RUNS times.
+# PREFIX is where gompd is installed.  LLVM-LIBDIR has libompd.so, and a
+# libomp.so that is not stripped.  The two alternate RUNS times.
 
 set -eu
 if [ $# -lt 2 ]; then
-  echo "usage: $0 PREFIX PEERS [RUNS]" >&2
+  echo "usage: $0 PREFIX LLVM-LIBDIR [RUNS]" >&2
   exit 2
 fi
-prefix=$1 peers=$2 runs=${3:-7}
+prefix=$1 llvm_libdir=$(realpath "$2") runs=${3:-7}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+ln -s "$llvm_libdir/libomp.so" "$work/libgomp.so.1"
 ${CC:-gcc} -O2 -fopenmp -D_GNU_SOURCE -I"$prefix/include" \
   "$(dirname "$0")/ompd-walk.c" -o "$work/walk"
 
@@ -30,8 +31,8 @@ for walk in threads:1024 tasks:1000; do
   for _ in $(seq "$runs"); do
     LD_LIBRARY_PATH=$prefix/lib/gompd "$work/walk" \
       "$prefix/lib/libgompd.so.1" "$kind" "$count" >>"$work/$kind.ours"
-    OMP_DEBUG=enabled LD_LIBRARY_PATH=$peers/runtime/omp23 "$work/walk" \
-      "$peers/llvm23/lib/libompd.so" "$kind" "$count" >>"$work/$kind.llvm" \
+    OMP_DEBUG=enabled LD_LIBRARY_PATH=$work "$work/walk" \
+      "$llvm_libdir/libompd.so" "$kind" "$count" >>"$work/$kind.llvm" \
       2>"$work/log" || { cat "$work/log" >&2; exit 1; }
   done
   ours=$(median 2 "$work/$kind.ours") llvm=$(median 2 "$work/$kind.llvm")
