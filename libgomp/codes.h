@@ -104,6 +104,25 @@ enum gomp_generator
   GOMP_GENERATOR_TARGET
 };
 
+enum gomp_wait_policy
+{
+  GOMP_POLICY_DEFAULT,
+  GOMP_POLICY_ACTIVE,
+  GOMP_POLICY_PASSIVE
+};
+
+/* The values of omp_sched_t.  */
+enum gomp_schedule
+{
+  GOMP_SCHEDULE_RUNTIME,
+  GOMP_SCHEDULE_STATIC,
+  GOMP_SCHEDULE_DYNAMIC,
+  GOMP_SCHEDULE_GUIDED,
+  GOMP_SCHEDULE_AUTO,
+  /* Added to a kind; stands for omp_sched_monotonic.  */
+  GOMP_SCHEDULE_MONOTONIC = 0x80
+};
+
 enum gomp_loop_kind
 {
   GOMP_LOOP_NONE, /* Not in a loop whose chunks the runtime hands out.  */

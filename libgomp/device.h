@@ -5,6 +5,9 @@
 
 #include "task.h"
 
+/* In the flags of a device construct.  */
+#define GOMP_DEVICE_NOWAIT 1
+
 #pragma GCC visibility push(hidden)
 
 /* Whether the number DEVICE names the host.  If not, this is fatal where the

@@ -113,9 +113,7 @@ static_owner (const struct gomp_member *member, uint64_t outer, uint64_t *end)
       *end = (outer / loop->chunk + 1) * loop->chunk;
       return outer / loop->chunk % size;
     }
-  uint64_t length = loop->count / size, longer = loop->count % size;
-  uint64_t owner = outer < longer * (length + 1) ? outer / (length + 1)
-                                                 : (outer - longer) / length;
+  uint64_t owner = gomp_even_part (loop->count, size, outer);
   *end = gomp_even_split (loop->count, size, owner + 1);
   return owner;
 }

@@ -4,8 +4,6 @@
 #include "api.h"
 #include "device.h"
 
-#define FLAG_NOWAIT 1
-
 /* Of omp_interop_rc_t.  */
 enum
 {
@@ -39,7 +37,7 @@ GOMP_interop (int device, int init_count, uintptr_t **init,
     gomp_is_host (device);
   struct gomp_thread *self = gomp_self ();
   GOMP_ENTER (self);
-  gomp_pass_dependences (self, depend, flags & FLAG_NOWAIT);
+  gomp_pass_dependences (self, depend, flags & GOMP_DEVICE_NOWAIT);
   for (int i = 0; i < init_count; i++)
     *init[i] = 0;
   for (int i = 0; i < destroy_count; i++)

@@ -82,6 +82,15 @@ gomp_even_split (uint64_t count, uint64_t parts, uint64_t part)
   return count / parts * part + (part < longer ? part : longer);
 }
 
+/* The part of that split which holds ITERATION.  */
+INLINE uint64_t
+gomp_even_part (uint64_t count, uint64_t parts, uint64_t iteration)
+{
+  uint64_t length = count / parts, longer = count % parts;
+  return iteration < longer * (length + 1) ? iteration / (length + 1)
+                                           : (iteration - longer) / length;
+}
+
 /* The fast path of gomp_next_chunk: a chunk from the member's own lane.  */
 INLINE bool
 gomp_next_own_chunk (struct gomp_loop *loop)

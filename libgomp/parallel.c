@@ -11,8 +11,7 @@
 
 enum
 {
-  PROC_BIND_MASK = 7,
-  PROC_BIND_SPREAD = 4
+  PROC_BIND_MASK = 7
 };
 
 /* Charge up to WANTED workers to the contention group of INITIAL.  */
@@ -79,7 +78,7 @@ inherit_icvs (struct gomp_thread *self, struct gomp_team *team, unsigned flags)
   struct gomp_icvs icvs = self->task->icvs;
 
   unsigned clause = flags & PROC_BIND_MASK;
-  GOMP_UPDATE (team->bind, icvs.bind && clause && clause <= PROC_BIND_SPREAD
+  GOMP_UPDATE (team->bind, icvs.bind && clause && clause <= GOMP_BIND_SPREAD
                                ? clause
                                : icvs.bind);
   if (unlikely (team->level < gomp_settings.nthreads_count))

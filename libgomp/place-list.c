@@ -4,7 +4,6 @@
 #include "place-list.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -163,14 +162,8 @@ read_cpu_list (cpu_set_t *set, const char *format, ...)
   va_start (arguments, format);
   vsnprintf (path, sizeof path, format, arguments);
   va_end (arguments);
-  int file = open (path, O_RDONLY | O_CLOEXEC);
-  if (file < 0)
+  if (!*gomp_read_file (path, list, sizeof list))
     return false;
-  ssize_t length = read (file, list, sizeof list - 1);
-  close (file);
-  if (length <= 0)
-    return false;
-  list[length] = '\0';
   clear_cpus (set);
   return scan_cpu_list (list, set);
 }

@@ -7,6 +7,7 @@
 #include <sys/sysinfo.h>
 
 #include "affinity-format.h"
+#include "loop.h"
 #include "api.h"
 #include "place-list.h"
 
@@ -45,13 +46,10 @@ static struct gomp_partition
 spread_part (struct gomp_partition whole, unsigned offset, unsigned num,
              unsigned size)
 {
-  unsigned length = whole.count / size, longer = whole.count % size;
-  unsigned home = offset < longer * (length + 1) ? offset / (length + 1)
-                                                 : (offset - longer) / length;
-  unsigned part = (home + num) % size;
-  unsigned start = part * length + (part < longer ? part : longer);
-  return (struct gomp_partition){ whole.first + start,
-                                  length + (part < longer) };
+  unsigned part = (gomp_even_part (whole.count, size, offset) + num) % size;
+  unsigned start = gomp_even_split (whole.count, size, part);
+  unsigned end = gomp_even_split (whole.count, size, part + 1);
+  return (struct gomp_partition){ whole.first + start, end - start };
 }
 
 /* Narrow MEMBER's partition, and return its place.  */

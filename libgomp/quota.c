@@ -1,14 +1,13 @@
 /* The CPU quota of the process's control groups.  */
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "spin.h"
+#include "text.h"
 
 /* Workers may have small stacks, so these stay modest.  */
 enum
@@ -23,12 +22,7 @@ read_text (const char *directory, const char *name, char *text, size_t size)
 {
   char path[PATH_SIZE + 32];
   snprintf (path, sizeof path, "%s/%s", directory, name);
-  int fd = open (path, O_RDONLY | O_CLOEXEC);
-  ssize_t length = fd < 0 ? 0 : read (fd, text, size - 1);
-  if (fd >= 0)
-    close (fd);
-  text[length > 0 ? length : 0] = '\0';
-  return text;
+  return gomp_read_file (path, text, size);
 }
 
 static uint32_t

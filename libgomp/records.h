@@ -196,7 +196,7 @@ struct gomp_deque
   struct gomp_deque_slots *slots;
 };
 
-/* Consecutive places, wrapping at the end of the place list.  */
+/* Consecutive places.  */
 struct gomp_partition
 {
   uint32_t first, count;

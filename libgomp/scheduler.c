@@ -29,6 +29,8 @@ struct search
   void *argument;
   bool any_task;
   bool wants_batch;
+  uint32_t until_look; /* Polls before it next tries to steal.  */
+  uint32_t misses;
 };
 
 /* TASK may be freed under us, and finished ancestors drop out of its chain, so
@@ -182,20 +184,54 @@ end_scouting (struct gomp_team *team, struct gomp_waiter *waiter)
   waiter->woken = false;
 }
 
-INLINE void
-work (struct gomp_thread *self, struct search *search, bool restless)
+/* Run a task, if WAITER finds one this time.  */
+INLINE bool
+run_one (struct gomp_thread *self, struct search *search,
+         struct gomp_waiter *waiter)
 {
-  struct gomp_member *member = search->current->member;
+  struct gomp_team *team = search->current->member->team;
+  uint32_t victims = waiter->armed        ? UINT32_MAX
+                     : waiter->spin.polls ? VICTIMS_PER_LOOK
+                                          : VICTIMS_PER_YIELD;
+  struct gomp_task *task = take_nearby (search);
+  if (task)
+    {
+      end_scouting (team, waiter);
+      /* The rest of the inbox may have been left to this scout.  */
+      if (load_relaxed (&team->inbox_count))
+        gomp_offer_task (team);
+      gomp_run_task (self, task, NULL);
+    }
+  else if (search->until_look && !waiter->armed)
+    search->until_look--;
+  else if ((task = steal (search, victims)))
+    {
+      end_scouting (team, waiter);
+      run_stolen (self, search, task);
+      search->until_look = self->steal_delay;
+    }
+  /* A crowded thread's polls are far apart already.  */
+  else if (!self->habit.crowded_waits)
+    {
+      search->until_look = 1u << search->misses;
+      search->misses += search->until_look < MAX_LOOK_INTERVAL;
+    }
+  return task;
+}
+
+INLINE void
+work (struct gomp_thread *self, struct search search, bool restless)
+{
+  struct gomp_member *member = search.current->member;
   struct gomp_team *team = member->team;
   struct gomp_waiter waiter = {
     .bell = &team->bell,
     .tones = gomp_member_tones (member->num)
-             & (search->any_task ? GOMP_LOW_TONES : ~GOMP_LOW_TONES),
+             & (search.any_task ? GOMP_LOW_TONES : ~GOMP_LOW_TONES),
     .restless = restless,
   };
-  uint32_t until_look = 0, interval = 1;
 
-  while (!search->done (search->argument))
+  while (!search.done (search.argument))
     {
       if (unlikely (team->forked))
         {
@@ -206,44 +242,17 @@ work (struct gomp_thread *self, struct search *search, bool restless)
 
       if (waiter.armed)
         end_scouting (team, &waiter);
-      uint32_t victims = waiter.armed        ? UINT32_MAX
-                         : waiter.spin.polls ? VICTIMS_PER_LOOK
-                                             : VICTIMS_PER_YIELD;
       if (load_relaxed (&team->has_tasks))
         {
           waiter.unfenced = true;
-          struct gomp_task *task = take_nearby (search);
-          if (task)
-            {
-              end_scouting (team, &waiter);
-              /* The rest of the inbox may have been left to this scout.  */
-              if (load_relaxed (&team->inbox_count))
-                gomp_offer_task (team);
-              gomp_run_task (self, task, NULL);
-            }
-          else if (until_look && !waiter.armed)
-            until_look--;
-          else if ((task = steal (search, victims)))
-            {
-              end_scouting (team, &waiter);
-              run_stolen (self, search, task);
-              until_look = self->steal_delay;
-            }
-          /* A crowded thread's polls are far apart already.  */
-          else if (!self->habit.crowded_waits)
-            {
-              until_look = interval;
-              interval += interval < MAX_LOOK_INTERVAL ? interval : 0;
-            }
-          if (task)
+          if (run_one (self, &search, &waiter))
             {
               gomp_restart_wait (&waiter);
-              interval = 1;
+              search.misses = 0;
               continue;
             }
         }
-
-      if (!waiter.armed || !share_tallies (search->current))
+      if (!waiter.armed || !share_tallies (search.current))
         gomp_idle (&waiter);
     }
   end_scouting (team, &waiter);
@@ -253,7 +262,11 @@ void
 gomp_work_until (struct gomp_thread *self, bool (*done) (void *),
                  void *argument, bool any_task)
 {
-  work (self, &(struct search){ self->task, done, argument, any_task, false },
+  work (self,
+        (struct search){ .current = self->task,
+                         .done = done,
+                         .argument = argument,
+                         .any_task = any_task },
         false);
 }
 
@@ -261,7 +274,9 @@ void
 gomp_work_patiently (struct gomp_thread *self, bool (*done) (void *),
                      void *argument)
 {
-  work (self, &(struct search){ self->task, done, argument, false, false },
+  work (self,
+        (struct search){
+            .current = self->task, .done = done, .argument = argument },
         true);
 }
 

@@ -4,18 +4,7 @@
 #define GOMP_SETTINGS_H
 
 #include "base.h"
-
-/* The values of omp_sched_t.  */
-enum gomp_schedule
-{
-  GOMP_SCHEDULE_RUNTIME,
-  GOMP_SCHEDULE_STATIC,
-  GOMP_SCHEDULE_DYNAMIC,
-  GOMP_SCHEDULE_GUIDED,
-  GOMP_SCHEDULE_AUTO,
-  /* Added to a kind; stands for omp_sched_monotonic.  */
-  GOMP_SCHEDULE_MONOTONIC = 0x80
-};
+#include "codes.h"
 
 /* The values of omp_proc_bind_t.  */
 enum gomp_bind
@@ -60,13 +49,6 @@ struct gomp_icvs
   uint8_t dynamic;
   uint8_t max_active_levels;
   uint8_t bind; /* An enum gomp_bind.  */
-};
-
-enum gomp_wait_policy
-{
-  GOMP_POLICY_DEFAULT,
-  GOMP_POLICY_ACTIVE,
-  GOMP_POLICY_PASSIVE
 };
 
 /* The global and device ICVs.  */

@@ -5,9 +5,9 @@
    masks, other processes and quotas, so each thread goes by what it sees:
 
    - It polls for QUIET_NS without a system call, then yields between polls.
-   - If its yields let another thread run, or its team outnumbers the CPUs, it
-   is crowded.  It then yields at once, and LEAST_YIELDS times before it
-   sleeps: the time that passes is not its own.
+   - If its yields let another thread run, or its team outnumbers the CPUs,
+     it is crowded.  It then yields at once, and LEAST_YIELDS times before it
+     sleeps, since the time that passes is not its own.
    - If a yield costs a whole time slice, the company is a busy thread, and it
      sleeps rather than yield: the kernel favours a thread that wakes up.
    - It sleeps after BRIEF_NS, or after PATIENT_NS if its last sleep turned out
@@ -97,6 +97,21 @@ count_crowded_wait (struct gomp_spin_habit *habit)
          && gomp_settings.wait_policy == GOMP_POLICY_DEFAULT;
 }
 
+static bool
+start_batch (struct gomp_spin *spin)
+{
+  spin->batches++;
+  spin->polls = POLLS_PER_BATCH;
+  return true;
+}
+
+static bool
+outnumbers_cpus (const struct gomp_thread *self)
+{
+  return load_relaxed (&self->task->member->team->size)
+         > gomp_settings.num_procs;
+}
+
 bool
 gomp_spin_longer (struct gomp_spin *spin)
 {
@@ -104,20 +119,12 @@ gomp_spin_longer (struct gomp_spin *spin)
   struct gomp_thread *self = gomp_self_if_any ();
   struct gomp_spin_habit *habit = self ? &self->habit : &none;
 
-  if (self
-      && load_relaxed (&self->task->member->team->size)
-             > gomp_settings.num_procs)
+  if (self && outnumbers_cpus (self))
     habit->crowded_waits = CROWDED_WAITS;
 
   /* Most waits end within a batch, and never look at the clock.  */
   if (!spin->batches && !habit->crowded_waits)
-    {
-      if (spun_enough (spin, habit, 0))
-        return false;
-      spin->batches = 1;
-      spin->polls = POLLS_PER_BATCH;
-      return true;
-    }
+    return !spun_enough (spin, habit, 0) && start_batch (spin);
 
   uint64_t now = gomp_now ();
   if (!spin->since)
@@ -146,9 +153,7 @@ gomp_spin_longer (struct gomp_spin *spin)
           return true;
         }
     }
-  spin->batches++;
-  spin->polls = POLLS_PER_BATCH;
-  return true;
+  return start_batch (spin);
 }
 
 void

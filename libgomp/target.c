@@ -11,8 +11,6 @@
 #define NO_DEVICE_CLAUSE (-1)
 #define HOST_FALLBACK (-2)
 
-#define FLAG_NOWAIT 1
-
 /* A map kind has these in its low byte, and above that log2 (alignment).  */
 #define MAP_FIRSTPRIVATE 12
 #define MAP_ATTACH 80
@@ -148,7 +146,7 @@ GOMP_target_ext (int device, void (*fn) (void *), size_t count,
 
   struct gomp_thread *self = gomp_self ();
   GOMP_ENTER (self);
-  if (flags & FLAG_NOWAIT)
+  if (flags & GOMP_DEVICE_NOWAIT)
     {
       gomp_create_task (self, &spec);
       return;
@@ -194,11 +192,10 @@ GOMP_target_update_ext (int device, size_t count UNUSED,
   check_device (device);
   struct gomp_thread *self = gomp_self ();
   GOMP_ENTER (self);
-  gomp_pass_dependences (self, depend, flags & FLAG_NOWAIT);
+  gomp_pass_dependences (self, depend, flags & GOMP_DEVICE_NOWAIT);
 }
 
-EXPORT __typeof__ (GOMP_target_update_ext) GOMP_target_enter_exit_data
-    __attribute__ ((alias ("GOMP_target_update_ext")));
+EXPORT_ALIAS (GOMP_target_enter_exit_data, GOMP_target_update_ext);
 
 EXPORT void
 GOMP_target_data_ext (int device, size_t count UNUSED, void **addresses UNUSED,
@@ -240,8 +237,7 @@ GOMP_target_data (int device, const void *table UNUSED, size_t count UNUSED,
   check_device (device);
 }
 
-EXPORT __typeof__ (GOMP_target_data) GOMP_target_update
-    __attribute__ ((alias ("GOMP_target_data")));
+EXPORT_ALIAS (GOMP_target_update, GOMP_target_data);
 
 /* Device code is never loaded: the program also has each region for the host.
  */
@@ -258,7 +254,5 @@ GOMP_offload_register_ver (unsigned version UNUSED, const void *table UNUSED,
 {
 }
 
-EXPORT __typeof__ (GOMP_offload_register) GOMP_offload_unregister
-    __attribute__ ((alias ("GOMP_offload_register")));
-EXPORT __typeof__ (GOMP_offload_register_ver) GOMP_offload_unregister_ver
-    __attribute__ ((alias ("GOMP_offload_register_ver")));
+EXPORT_ALIAS (GOMP_offload_unregister, GOMP_offload_register);
+EXPORT_ALIAS (GOMP_offload_unregister_ver, GOMP_offload_register_ver);

@@ -27,8 +27,8 @@ struct gomp_task_spec
   void **depend; /* In the compiler's format, or null.  */
   void *event;   /* Where to store the handle of a detached task, or null.  */
   int priority;
-  uint8_t
-      flags; /* FINAL, UNDEFERRED, TASKLOOP and TARGET of gomp_task_flag. */
+  /* FINAL, UNDEFERRED, TASKLOOP and TARGET of gomp_task_flag.  */
+  uint8_t flags;
   bool is_target_region; /* Run FN through gomp_run_deferred_target.  */
   const struct gomp_series *series; /* For a taskloop, or null.  */
 };

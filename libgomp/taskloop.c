@@ -169,5 +169,5 @@ run_taskloop (struct gomp_thread *self, struct gomp_task_spec *spec,
 
 DEFINE_TASKLOOP (GOMP_taskloop, long, gomp_signed_loop (start, end, step))
 DEFINE_TASKLOOP (GOMP_taskloop_ull, unsigned long long,
-                 gomp_unsigned_loop (clauses &GOMP_CLAUSE_UP, start, end,
-                                     step))
+                 gomp_unsigned_loop ((clauses & GOMP_CLAUSE_UP) != 0, start,
+                                     end, step))

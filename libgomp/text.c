@@ -1,9 +1,11 @@
-/* Building and scanning text.  */
+/* Building, reading and scanning text.  */
 
 #include "text.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 char *
 gomp_extend_text (struct gomp_text *text, size_t count)
@@ -128,4 +130,15 @@ bool
 gomp_at_end (const char *cursor)
 {
   return !*after_blanks (cursor);
+}
+
+char *
+gomp_read_file (const char *path, char *text, size_t size)
+{
+  int file = open (path, O_RDONLY | O_CLOEXEC);
+  ssize_t length = file < 0 ? 0 : read (file, text, size - 1);
+  if (file >= 0)
+    close (file);
+  text[length > 0 ? length : 0] = '\0';
+  return text;
 }

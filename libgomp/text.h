@@ -1,4 +1,4 @@
-/* Building and scanning text, the same way in every locale.  */
+/* Building, reading and scanning text, the same way in every locale.  */
 
 #ifndef GOMP_TEXT_H
 #define GOMP_TEXT_H
@@ -34,6 +34,10 @@ int gomp_scan_choice (const char **cursor, const char *const *words,
 bool gomp_scan_number (const char **cursor, uint64_t least, uint64_t most,
                        uint64_t *number);
 bool gomp_at_end (const char *cursor);
+
+/* Read the start of the file at PATH into the string TEXT, of SIZE bytes.  It
+   is empty on failure.  */
+char *gomp_read_file (const char *path, char *text, size_t size);
 
 #pragma GCC visibility pop
 

@@ -70,10 +70,10 @@ gomp_doze (struct gomp_waiter *waiter)
     waiter->napped = true;
 }
 
-bool
+void
 gomp_wake_sleepers (struct gomp_bell *bell, uint32_t tones)
 {
   fetch_and (&bell->sleepers, ~tones, SEQ_CST);
   fetch_add (&bell->rings, 1, SEQ_CST);
-  return gomp_futex_wake (&bell->rings, INT_MAX, tones);
+  gomp_futex_wake (&bell->rings, INT_MAX, tones);
 }

@@ -46,7 +46,7 @@ bool gomp_futex_wait (uint32_t *word, uint32_t expected, uint32_t tones,
 bool gomp_futex_wake (uint32_t *word, int count, uint32_t tones);
 
 void gomp_doze (struct gomp_waiter *waiter);
-bool gomp_wake_sleepers (struct gomp_bell *bell, uint32_t tones);
+void gomp_wake_sleepers (struct gomp_bell *bell, uint32_t tones);
 
 #pragma GCC visibility pop
 

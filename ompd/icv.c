@@ -3,8 +3,6 @@
 #include "space.h"
 #include "text.h"
 
-#define MONOTONIC_SCHEDULE 0x80
-
 /* What an ICV is read from.  Only the part for its scope is filled in.  */
 struct subject
 {
@@ -84,7 +82,7 @@ static ompd_rc_t
 is_active_policy (const struct subject *subject, int path, uint64_t *value)
 {
   TRY (stored (subject, path, value));
-  *value = *value == 1;
+  *value = *value == GOMP_POLICY_ACTIVE;
   return ompd_rc_ok;
 }
 
@@ -144,9 +142,9 @@ print_schedule (const struct subject *subject, struct text *text)
   uint64_t schedule, chunk;
   TRY (stored (subject, PATH_run_sched, &schedule));
   TRY (stored (subject, PATH_run_sched_chunk, &chunk));
-  uint64_t kind = (schedule & ~MONOTONIC_SCHEDULE) - 1;
+  uint64_t kind = (schedule & ~GOMP_SCHEDULE_MONOTONIC) - 1;
   EXPECT (kind < COUNT_OF (kinds));
-  append_string (text, schedule & MONOTONIC_SCHEDULE ? "monotonic:" : "");
+  append_string (text, schedule & GOMP_SCHEDULE_MONOTONIC ? "monotonic:" : "");
   append_string (text, kinds[kind]);
   append_item (text, (int64_t)chunk);
   return ompd_rc_ok;
