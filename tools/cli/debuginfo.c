@@ -160,6 +160,42 @@ offset_name (struct module *module, uint64_t address)
                        address - bias);
 }
 
+/* Return the symbol that ADDRESS is *OFFSET bytes into, or null.  */
+static const char *
+symbol_at (struct module *module, uint64_t address, GElf_Off *offset)
+{
+  GElf_Sym symbol;
+  const char *name = dwfl_module_addrinfo (module->dwfl, address, offset,
+                                           &symbol, NULL, NULL, NULL);
+  /* In a stripped file, the nearest label is no guide.  */
+  if (!name || *offset >= symbol.st_size)
+    return NULL;
+  return FORMAT (module->process, "%.*s", (int)strcspn (name, "@"), name);
+}
+
+/* Reply with the functions that are inlined into SCOPE at PC, innermost first.
+   Move *FILE and *LINE from the place of PC to that of the outermost call.  */
+static void
+reply_inlined (struct inspect_target *target, Dwarf_Die *root, Dwarf_Die scope,
+               Dwarf_Addr pc, const char **file, int *line)
+{
+  Dwarf_Die inlined[MAX_DIE_DEPTH];
+  size_t count = 0;
+  while (count < MAX_DIE_DEPTH && enter_scope (&scope, pc))
+    if (dwarf_tag (&scope) == DW_TAG_inlined_subroutine)
+      inlined[count++] = scope;
+  Dwarf_Files *files = NULL;
+  dwarf_getsrcfiles (root, &files, NULL);
+  while (count--)
+    {
+      Dwarf_Die *call = &inlined[count];
+      inspect_reply_code (target, inlined_name (call), *file, *line);
+      *file = dwarf_filesrc (files, number_of (call, DW_AT_call_file), NULL,
+                             NULL);
+      *line = number_of (call, DW_AT_call_line);
+    }
+}
+
 void
 describe_code (void *context, uint64_t address)
 {
@@ -168,14 +204,7 @@ describe_code (void *context, uint64_t address)
   if (!module)
     return;
   GElf_Off offset = 0;
-  GElf_Sym symbol;
-  const char *name = dwfl_module_addrinfo (module->dwfl, address, &offset,
-                                           &symbol, NULL, NULL, NULL);
-  /* In a stripped file, the nearest label is no guide.  */
-  if (name && offset >= symbol.st_size)
-    name = NULL;
-  if (name)
-    name = FORMAT (process, "%.*s", (int)strcspn (name, "@"), name);
+  const char *name = symbol_at (module, address, &offset);
 
   /* The C library's lines take long to unpack and tell the user nothing.  */
   Dwarf_Addr bias;
@@ -198,24 +227,8 @@ describe_code (void *context, uint64_t address)
   const char *file = dwarf_linesrc (line, NULL, NULL);
   int number = 0;
   dwarf_lineno (line, &number);
-
-  Dwarf_Die inlined[MAX_DIE_DEPTH];
-  size_t count = 0;
   if (function && !entry)
-    for (Dwarf_Die scope = function->die;
-         count < MAX_DIE_DEPTH && enter_scope (&scope, pc);)
-      if (dwarf_tag (&scope) == DW_TAG_inlined_subroutine)
-        inlined[count++] = scope;
-  Dwarf_Files *files = NULL;
-  dwarf_getsrcfiles (root, &files, NULL);
-  while (count--)
-    {
-      Dwarf_Die *call = &inlined[count];
-      inspect_reply_code (process->target, inlined_name (call), file, number);
-      file = dwarf_filesrc (files, number_of (call, DW_AT_call_file), NULL,
-                            NULL);
-      number = number_of (call, DW_AT_call_line);
-    }
+    reply_inlined (process->target, root, function->die, pc, &file, &number);
   inspect_reply_code (process->target,
                       function ? real_name (process, function, name) : name,
                       file, number);

@@ -165,7 +165,6 @@ struct inspect_position
   /* The current task and its generating task, or 0.  These ids stay the same
      as long as the tasks live.  */
   uint64_t task, parent_task;
-  uint64_t task_site, region_site; /* Return addresses of their creation.  */
 };
 
 int inspect_position (struct inspect_target *, const struct inspect_thread *,
@@ -191,7 +190,8 @@ struct inspect_crossing
   /* The worker has reached the region's closing barrier, so that the region
      can end under it if other threads run.  */
   int64_t may_end;
-  uint64_t function, site; /* The region's, as in inspect_position.  */
+  uint64_t function; /* The region's, as in inspect_position.  */
+  uint64_t site;     /* The return address of the call that started it.  */
 };
 
 /* Say whether a backtrace that began on THREAD goes on from the frame with PC

@@ -24,10 +24,12 @@ tools_inspect_libinspect_la_SOURCES = \
   tools/inspect/target.h \
   tools/inspect/text.c \
   tools/inspect/text.h \
+  tools/inspect/threads.c \
   tools/inspect/trace.c \
-  tools/inspect/view_settings.c \
-  tools/inspect/view_tasks.c \
-  tools/inspect/view_teams.c \
+  tools/inspect/view-settings.c \
+  tools/inspect/view-tasks.c \
+  tools/inspect/view-teams.c \
+  tools/inspect/view-threads.c \
   tools/inspect/views.c \
   tools/inspect/views.h \
   tools/inspect/waits.c \

@@ -52,8 +52,6 @@ inspect_position (struct inspect_target *target,
     .explicit_task = !is_implicit (task),
     .task = task->info.id,
     .parent_task = task->info.parent,
-    .task_site = task->info.site,
-    .region_site = region ? region->info.site : 0,
   };
   return 0;
 }

@@ -97,16 +97,12 @@ struct snapshot
   struct list findings;
 };
 
+/* snapshot.c.  */
+
 /* These return null for the id 0, and for what cannot be read.  */
 struct agent *get_agent (struct runtime *, gompd_id_t);
 struct region *get_region (struct runtime *, gompd_id_t);
 struct task *get_task (struct runtime *, gompd_id_t);
-
-/* Return RUNTIME's agent for a thread, or null, without listing threads.  */
-struct agent *find_agent (struct runtime *, const struct inspect_thread *);
-/* Likewise in the runtime that the thread is busy in.  */
-struct agent *find_busy_agent (struct inspect_target *,
-                               const struct inspect_thread *);
 
 /* The task that TASK stands on: the one set aside for it, or the one that met
    its region, which for a worker is on another thread.  */
@@ -122,6 +118,20 @@ uint64_t task_base (struct task *);
 /* If TASK is the implicit task of a worker, return that worker.  */
 struct agent *worker_of (struct task *);
 
+/* Read all threads, regions and tasks.  This needs no symbols.  */
+struct snapshot *take_snapshot (struct inspect_target *);
+
+/* Set *VALUE to the ICV called NAME of the whole process.  */
+bool read_global_icv (struct runtime *, const char *name, ompd_word_t *value);
+
+/* threads.c.  */
+
+/* Return RUNTIME's agent for a thread, or null, without listing threads.  */
+struct agent *find_agent (struct runtime *, const struct inspect_thread *);
+/* Likewise in the runtime that the thread is busy in.  */
+struct agent *find_busy_agent (struct inspect_target *,
+                               const struct inspect_thread *);
+
 /* The next three list the front end's threads.  */
 const struct list *all_threads (struct inspect_target *);
 struct thread *find_thread (struct inspect_target *,
@@ -134,12 +144,6 @@ void sort_threads (struct list *threads);
 
 /* Make sure that THREAD's FRAMES has the first LIMIT, or all there are.  */
 void load_frames (struct inspect_target *, struct thread *, int limit);
-
-/* Read all threads, regions and tasks.  This needs no symbols.  */
-struct snapshot *take_snapshot (struct inspect_target *);
-
-/* Set *VALUE to the ICV called NAME of the whole process.  */
-bool read_global_icv (struct runtime *, const char *name, ompd_word_t *value);
 
 static inline bool
 is_implicit (const struct task *task)

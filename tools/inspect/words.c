@@ -3,6 +3,7 @@
 #include "words.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Outer levels of a deeper nest are left out of a thread's place.  */
@@ -214,29 +215,19 @@ signal_name (struct inspect_target *target, int signal)
 const char *
 state_name (const struct thread *thread)
 {
-#define STATE(name)                                                           \
-  case ompt_state_##name:                                                     \
-    return "ompt_state_" #name;
-  switch (thread->agent ? thread->agent->info.state : ompt_state_undefined)
+  const struct agent *agent = thread->agent;
+  const char *name, *result = "ompt_state_undefined";
+  ompd_word_t state = ompt_state_undefined, more = agent != NULL;
+  while (more && state != agent->info.state
+         && ompd_enumerate_states (agent->runtime->space, state, &state, &name,
+                                   &more)
+                == ompd_rc_ok)
     {
-      STATE (work_serial)
-      STATE (work_parallel)
-      STATE (wait_barrier)
-      STATE (wait_barrier_implicit_parallel)
-      STATE (wait_barrier_implicit_workshare)
-      STATE (wait_barrier_implementation)
-      STATE (wait_taskwait)
-      STATE (wait_taskgroup)
-      STATE (wait_lock)
-      STATE (wait_critical)
-      STATE (wait_atomic)
-      STATE (wait_ordered)
-      STATE (idle)
-      STATE (overhead)
-    default:
-      return "ompt_state_undefined";
+      if (state == agent->info.state)
+        result = SAY (agent->runtime->target, "%s", name);
+      free ((char *)name);
     }
-#undef STATE
+  return result;
 }
 
 #define WAITING "waiting "
@@ -261,10 +252,16 @@ static const char *const waiting[] = {
   [gompd_wait_doacross] = WAITING "on a doacross dependence",
 };
 
+static const char *
+waiting_text (gompd_wait_kind_t kind)
+{
+  return waiting[kind < LENGTH (waiting) ? kind : gompd_wait_none];
+}
+
 const char *
 wait_summary (gompd_wait_kind_t kind)
 {
-  return waiting[kind < LENGTH (waiting) ? kind : 0] + strlen (WAITING);
+  return waiting_text (kind) + strlen (WAITING);
 }
 
 const char *
@@ -272,7 +269,7 @@ activity_summary (const struct thread *thread)
 {
   const struct agent *agent = thread->agent;
   if (agent && agent->wait.kind != gompd_wait_none)
-    return wait_summary (agent->wait.kind) - strlen (WAITING);
+    return waiting_text (agent->wait.kind);
   if (thread->ids.signal)
     return "stopped by a fatal signal";
   if (!agent)

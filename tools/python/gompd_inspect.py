@@ -106,7 +106,7 @@ class Position(ctypes.Structure):
     _fields_ = (_fields(c_int64, "thread_num team_size level")
                 + _fields(c_uint64, "task_function region_function")
                 + _fields(c_int64, "explicit_task")
-                + _fields(c_uint64, "task parent_task task_site region_site"))
+                + _fields(c_uint64, "task parent_task"))
 
 
 class Crossing(ctypes.Structure):
