@@ -4,21 +4,16 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <linux/futex.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ptrace.h>
-#include <sys/syscall.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "check.h"
 #include "inspect/inspect.h"
+#include "stepping.h"
 
 #define MAX_THREADS 64
-#define SYSCALL_INSTRUCTION 0x050f
 
 static struct inspect_target *target;
 static uint64_t descriptor;
@@ -79,20 +74,9 @@ static bool
 step (pid_t lwp)
 {
   struct user_regs_struct registers;
-  uint16_t instruction = 0;
   CHECK (ptrace (PTRACE_GETREGS, lwp, NULL, &registers) == 0);
-  read_memory (NULL, registers.rip, &instruction, sizeof instruction);
-  int command = registers.rsi & FUTEX_CMD_MASK;
-  bool sleeps = instruction == SYSCALL_INSTRUCTION
-                && registers.rax == SYS_futex
-                && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET);
-  if (sleeps)
-    {
-      registers.rip += sizeof instruction;
-      registers.rax = 0;
-      CHECK (ptrace (PTRACE_SETREGS, lwp, NULL, &registers) == 0);
-      return false;
-    }
+  if (skip_futex_wait (lwp, registers))
+    return false;
   CHECK (ptrace (PTRACE_SINGLESTEP, lwp, NULL, NULL) == 0);
   await (lwp);
   return true;

@@ -4,19 +4,13 @@
    a random order, and checks libgompd's answers after each one in the program
    or the runtime.  For x86-64.  */
 
-#include <errno.h>
 #include <inttypes.h>
-#include <linux/futex.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ptrace.h>
-#include <sys/syscall.h>
-#include <sys/user.h>
 #include <sys/wait.h>
 
 #include "stepper.h"
-
-#define SYSCALL_INSTRUCTION 0x050f
+#include "stepping.h"
 
 struct stepped_thread threads[16];
 size_t thread_count;
@@ -65,8 +59,7 @@ read_introduction (FILE *output)
     }
 }
 
-/* Note where THREAD is.  A futex wait would block us with it, so make that
-   return at once, as it is allowed to.  Return whether it wanted to wait.  */
+/* Note where THREAD is.  Return whether it wanted to sleep.  */
 static bool
 locate (struct stepped_thread *thread)
 {
@@ -74,16 +67,7 @@ locate (struct stepped_thread *thread)
   CHECK (ptrace (PTRACE_GETREGS, thread->lwp, 0, &regs) == 0);
   thread->pc = regs.rip;
   thread->sp = regs.rsp;
-  int operation = (int)regs.rsi & FUTEX_CMD_MASK;
-  if (regs.rax != SYS_futex
-      || (operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET)
-      || (uint16_t)ptrace (PTRACE_PEEKTEXT, thread->lwp, regs.rip, 0)
-             != SYSCALL_INSTRUCTION)
-    return false;
-  regs.rax = -EINTR;
-  regs.rip += 2;
-  CHECK (ptrace (PTRACE_SETREGS, thread->lwp, 0, &regs) == 0);
-  return true;
+  return skip_futex_wait (thread->lwp, regs);
 }
 
 static void
