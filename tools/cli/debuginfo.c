@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <inttypes.h>
 
+#include "names.h"
 #include "process.h"
 
 #define MAX_DIE_DEPTH 256
@@ -110,7 +111,7 @@ static const char *
 real_name (struct process *process, struct function_range *function,
            const char *symbol)
 {
-  if (starts_with (symbol, "_Z") || (symbol && strstr (symbol, "_MOD_")))
+  if (starts_with (symbol, "_Z") || is_from_fortran_module (symbol))
     return symbol;
   const char *name = string_of (&function->die, DW_AT_name);
   if (function->host && starts_with (name, "MAIN__."))

@@ -14,15 +14,21 @@
 char *__cxa_demangle (const char *name, char *buffer, size_t *size,
                       int *status);
 
+bool
+is_from_fortran_module (const char *symbol)
+{
+  return starts_with (symbol, "__") && strstr (symbol + 2, "_MOD_");
+}
+
 static char *
 demangle (struct arena *arena, char *name)
 {
-  /* gfortran calls NAME in a module __MODULE_MOD_NAME.  */
-  const char *middle
-      = starts_with (name, "__") ? strstr (name + 2, "_MOD_") : NULL;
-  if (middle)
-    return arena_format (arena, "%.*s::%s", (int)(middle - name - 2), name + 2,
-                         middle + strlen ("_MOD_"));
+  if (is_from_fortran_module (name))
+    {
+      const char *module = name + 2, *end = strstr (module, "_MOD_");
+      return arena_format (arena, "%.*s::%s", (int)(end - module), module,
+                           end + strlen ("_MOD_"));
+    }
   char *plain = starts_with (name, "_Z")
                     ? __cxa_demangle (name, NULL, NULL, NULL)
                     : NULL;
@@ -105,6 +111,9 @@ function_name (struct arena *arena, const char *symbol)
   static const char *const additions[]
       = { " [clone ", "._omp_fn.", ".constprop.", ".isra.",
           ".part.",   ".cold",     ".lto_priv." };
+  bool is_file_offset = strstr (symbol, "+0x");
+  if (is_file_offset)
+    return symbol;
   char *name = arena_format (arena, "%s", symbol);
   for (size_t i = 0; i < LENGTH (additions); i++)
     {
@@ -113,7 +122,5 @@ function_name (struct arena *arena, const char *symbol)
         *addition = '\0';
     }
   name = demangle (arena, name);
-  bool is_file_offset = strstr (name, "+0x");
-  return strpbrk (name, "(<") && !is_file_offset ? shorten (arena, name)
-                                                 : name;
+  return strpbrk (name, "(<") ? shorten (arena, name) : name;
 }

@@ -5,6 +5,9 @@
 
 #include "containers.h"
 
+/* gfortran calls NAME in a module __MODULE_MOD_NAME.  SYMBOL may be null.  */
+bool is_from_fortran_module (const char *symbol);
+
 /* SYMBOL may be mangled or not.  */
 const char *variable_name (struct arena *, const char *symbol);
 /* Likewise.  This leaves out what the compiler adds for outlined bodies and

@@ -101,9 +101,8 @@ is_fortran (const struct place *place)
   for (size_t i = 0; suffix && i < LENGTH (suffixes); i++)
     if (strcasecmp (suffix, suffixes[i]) == 0)
       return true;
-  return place->symbol
-         && (strstr (place->symbol, "_MOD_")
-             || strncmp (place->symbol, "MAIN__", 6) == 0);
+  return is_from_fortran_module (place->symbol)
+         || starts_with (place->symbol, "MAIN__");
 }
 
 static const char *
@@ -162,10 +161,22 @@ code_at (struct inspect_target *target, uint64_t address)
 bool
 is_system_code (struct inspect_target *target, uint64_t address)
 {
+  static const char *const starts[] = { "libc.so",
+                                        "libc-2.",
+                                        "libpthread.so",
+                                        "libpthread-2.",
+                                        "ld-linux",
+                                        "ld-2.",
+                                        "ld64.so",
+                                        "[vdso",
+                                        "linux-vdso",
+                                        "linux-gate.so",
+                                        "system-supplied DSO" };
   const char *name = file_name (module_at (target, address));
-  return starts_with (name, "libc.so") || starts_with (name, "libc-2.")
-         || starts_with (name, "libpthread") || starts_with (name, "ld-")
-         || strstr (name, "vdso") || starts_with (name, "system-supplied DSO");
+  for (size_t i = 0; i < LENGTH (starts); i++)
+    if (starts_with (name, starts[i]))
+      return true;
+  return false;
 }
 
 const struct place *
