@@ -1,6 +1,7 @@
 /* Programs that hang or crash, one for each kind of finding.  The argument
    names the one to run.  */
 
+#include <fcntl.h>
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
@@ -8,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -444,6 +446,17 @@ long_taskloop (void)
     stay_busy ();
 }
 
+/* Like a library, the file is mapped in two parts.  */
+static void
+mapped_data (const char *path)
+{
+  const size_t page = 4096;
+  char *data = mmap (NULL, 2 * page, PROT_READ, MAP_PRIVATE,
+                     open (path, O_RDONLY), 0);
+  if (mprotect (data, page, PROT_NONE) == 0)
+    own_lock ();
+}
+
 static void
 secret (void)
 {
@@ -557,6 +570,7 @@ main (int argc, char **argv)
   CASE (copyprivate);
   CASE (undeferred_event);
   CASE (long_taskloop);
+  RUN ("mapped_data", mapped_data (argv[2]));
   RUN ("deep_stack", recurse (20000));
   RUN ("deep_nest", nest_deeply (300));
   RUN ("bad_store", crash (2, bad_store));

@@ -11,8 +11,6 @@
 
 #include "process.h"
 
-#define MAX_LIBRARIES 10000
-
 struct core
 {
   int fd;
@@ -20,6 +18,8 @@ struct core
   uint64_t size;
   VECTOR (GElf_Phdr) segments; /* By address.  */
   uint64_t entry, vdso;        /* From the auxiliary vector.  */
+  uint64_t notes_end;          /* Of those read so far, in the file.  */
+  bool truncated, has_more_threads;
 
   struct list files; /* Of struct mapped_file.  */
 };
@@ -214,7 +214,9 @@ static void
 read_note (struct process *process, uint32_t type, const struct note *note)
 {
   struct core *core = process->core;
-  if (type == NT_PRSTATUS && process->threads.count < MAX_THREADS)
+  if (type == NT_PRSTATUS && process->threads.count == MAX_THREADS)
+    core->has_more_threads = true;
+  else if (type == NT_PRSTATUS)
     read_status (process, note);
   else if (type == NT_PRPSINFO)
     read_process_info (process, note);
@@ -236,12 +238,14 @@ static void
 read_notes (struct process *process, const GElf_Phdr *segment)
 {
   struct core *core = process->core;
-  if (segment->p_offset >= core->size)
+  /* Read no note twice, or a small core could take any amount of memory.  */
+  if (segment->p_offset < core->notes_end || segment->p_offset >= core->size)
     return;
   uint64_t size = core->size - segment->p_offset;
-  Elf_Data *data = elf_getdata_rawchunk (
-      core->elf, segment->p_offset,
-      segment->p_filesz < size ? segment->p_filesz : size, ELF_T_NHDR);
+  size = segment->p_filesz < size ? segment->p_filesz : size;
+  core->notes_end = segment->p_offset + size;
+  Elf_Data *data
+      = elf_getdata_rawchunk (core->elf, segment->p_offset, size, ELF_T_NHDR);
   GElf_Nhdr header;
   for (size_t next = 0, name, contents;
        data && (next = gelf_getnote (data, next, &header, &name, &contents));)
@@ -369,9 +373,10 @@ static void
 find_modules (struct process *process)
 {
   struct core *core = process->core;
-  if (!core->files.count && process->program)
+  bool lists_files = core->files.count;
+  if (!lists_files && process->program)
     read_link_map (process);
-  else if (!core->files.count && !process->unusable_modules++)
+  else if (!lists_files && !process->unusable_modules++)
     WARN (process,
           "The core does not list its files; name the program after it.");
   const GElf_Phdr *vdso = core->vdso ? find_segment (core, core->vdso) : NULL;
@@ -388,7 +393,9 @@ find_modules (struct process *process)
       program->is_program = true;
       process->name = program->path;
     }
-  report_modules (process);
+  /* The kernel and GDB save the start of every ELF file, or of none.  */
+  report_modules (process, lists_files && !core->truncated && program
+                               && word_at (process, program->start, 0));
 }
 
 bool
@@ -413,15 +420,18 @@ load_core (struct process *process, const char *path)
   identify_cpu (process, &header);
 
   uint64_t length = read_segments (process);
-  bool truncated = length > core->size || !length;
+  core->truncated = length > core->size || !length;
   if (!process->threads.count)
     return GIVE_UP (process, "the core is %s, and has no list of threads",
-                    truncated ? "truncated" : "damaged");
-  if (truncated)
+                    core->truncated ? "truncated" : "damaged");
+  if (core->truncated)
     WARN (process,
           "The core is truncated: it has %" PRIu64 " of %" PRIu64
           " bytes; see 'ulimit -c' and the space on the disk.",
           core->size, length);
+  if (core->has_more_threads)
+    WARN (process, "This is incomplete: the core has more than %zu threads.",
+          process->threads.count);
 
   find_modules (process);
   start_unwinder (process, core->elf);

@@ -28,7 +28,7 @@ struct reader
   const char *name;
   char *text; /* The piece so far.  */
   size_t size, capacity;
-  size_t line; /* The number of lines before it.  */
+  size_t line; /* The number of lines that have been parsed.  */
   bool empty;
 };
 
@@ -93,9 +93,9 @@ parse_dump (struct reader *reader, const char *text, const char *end)
   if (problem)
     {
       struct arena arena = { 0 };
-      size_t line = reader->line + count_lines (reader->text, text) + 1;
       complain (
-          reader->merge, arena_format (&arena, "%s:%zu", reader->name, line),
+          reader->merge,
+          arena_format (&arena, "%s:%zu", reader->name, reader->line + 1),
           arena_format (&arena, "%s%s", dump ? "" : "bad JSON: ", problem));
       arena_clear (&arena);
     }
@@ -118,16 +118,16 @@ is_filler (unsigned char c)
 static void
 finish_piece (struct reader *reader, size_t kept)
 {
-  const char *at = reader->text, *end = at + reader->size - kept;
-  while (at < end)
-    if (is_filler (*at))
-      at++;
-    /* The label that "srun -l" or "mpirun --tag-output" gives that dump.  */
-    else if (kept && !memchr (at, '{', end - at) && !count_lines (at, end))
-      break;
-    else
-      at = parse_dump (reader, at, end);
-  reader->line += count_lines (reader->text, end);
+  const char *end = reader->text + reader->size - kept;
+  /* The label that "srun -l" or "mpirun --tag-output" gives that dump.  */
+  const char *label = end;
+  while (kept && label > reader->text && label[-1] != '{' && label[-1] != '\n')
+    label--;
+  for (const char *at = reader->text, *next; at < label; at = next)
+    {
+      next = is_filler (*at) ? at + 1 : parse_dump (reader, at, end);
+      reader->line += count_lines (at, next);
+    }
   memmove (reader->text, end, kept);
   reader->size = kept;
 }

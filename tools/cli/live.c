@@ -28,6 +28,9 @@
    early if the kernel has them in a wait that nothing interrupts.  */
 #define UNINTERRUPTIBLE_SECONDS 1
 #define PATIENCE_SECONDS 20
+#define OPEN_ATTEMPTS 20
+
+#define NO_LONGER_THERE "it has ended, or started another program"
 
 struct tracer
 {
@@ -224,13 +227,12 @@ trace (void *data)
   /* Only a running thread can start another.  */
   while (seize_new_threads (tracer) && !process->error)
     await_stops (tracer);
-  if (process->error)
-    return NULL;
-
-  if (process->threads.count && is_same_program (process))
+  if (!process->error && process->threads.count && is_same_program (process))
     capture (process);
-  if (!process->threads.count || !is_same_program (process))
-    process->error = "it has ended, or started another program";
+  /* A thread that an exec has killed refuses as if we had no permission.  */
+  if (!is_same_program (process)
+      || !(process->error || process->threads.count))
+    process->error = NO_LONGER_THERE;
   return NULL;
 }
 
@@ -298,7 +300,7 @@ read_mappings (struct process *process, const char *directory)
     fclose (maps);
 }
 
-/* Set PID, and LIVE_LWP: /proc shows nothing of a main thread that ended.  */
+/* Set PID, and LIVE_LWP: /proc shows no memory of a thread that is ending.  */
 static bool
 find_process (struct process *process, pid_t pid)
 {
@@ -307,18 +309,41 @@ find_process (struct process *process, pid_t pid)
     return GIVE_UP (process, "no such process");
   if (process->pid == (uint64_t)getpid ())
     return GIVE_UP (process, "that is gompd itself");
+  process->live_lwp = 0;
   DIR *directory = open_threads (process->pid);
   for (pid_t lwp; (lwp = next_lwp (directory));)
-    if (!process->live_lwp && !has_ended (process, lwp))
+    if (!process->live_lwp && *status_field (process, lwp, "VmSize:"))
       process->live_lwp = lwp;
-  return process->live_lwp || GIVE_UP (process, "it has ended (a zombie)");
+  return process->live_lwp
+         || GIVE_UP (process, has_ended (process, process->pid)
+                                  ? "it has ended (a zombie)"
+                                  : "it is not a program");
+}
+
+/* Set MEMORY_FD too.  Threads may end or change ids under us, which looks like
+   any other failure, but does not last.  */
+static bool
+open_memory (struct process *process, pid_t pid)
+{
+  for (int attempt = 0; attempt < OPEN_ATTEMPTS; attempt++)
+    {
+      process->error = NULL;
+      if (!find_process (process, pid))
+        continue;
+      const char *path = FORMAT (process, "/proc/%d/mem", process->live_lwp);
+      process->memory_fd = open (path, O_RDONLY | O_CLOEXEC);
+      if (process->memory_fd >= 0)
+        return true;
+      explain_refusal (process, process->live_lwp, errno);
+    }
+  return false;
 }
 
 static bool
 prepare (struct process *process, const char *directory)
 {
   read_mappings (process, directory);
-  report_modules (process);
+  report_modules (process, true);
   GElf_Ehdr header;
   GElf_Addr bias;
   Elf *elf = NULL;
@@ -326,7 +351,7 @@ prepare (struct process *process, const char *directory)
     if (!elf)
       elf = dwfl_module_getelf (module->dwfl, &bias);
   if (!gelf_getehdr (elf, &header))
-    return GIVE_UP (process, "it has ended, or is not a program");
+    return GIVE_UP (process, NO_LONGER_THERE);
   identify_cpu (process, &header);
   start_unwinder (process, elf);
   open_target (process);
@@ -336,17 +361,13 @@ prepare (struct process *process, const char *directory)
 bool
 load_live_process (struct process *process, pid_t pid)
 {
-  if (!find_process (process, pid))
+  if (!open_memory (process, pid))
     return false;
   char host[HOST_NAME_MAX + 1] = "";
   if (gethostname (host, sizeof host - 1) == 0)
     process->host = escape (&process->arena, host);
 
   const char *directory = FORMAT (process, "/proc/%d", process->live_lwp);
-  process->memory_fd
-      = open (FORMAT (process, "%s/mem", directory), O_RDONLY | O_CLOEXEC);
-  if (process->memory_fd < 0)
-    return explain_refusal (process, process->live_lwp, errno);
   bool good = prepare (process, directory) && run_tracer (process);
   close (process->memory_fd);
   process->memory_fd = -1;

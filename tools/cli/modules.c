@@ -168,16 +168,18 @@ find_elf (Dwfl_Module *dwfl, void **data, const char *name, Dwarf_Addr base,
 
 /* Files are also mapped as data, even ELF files.  */
 static bool
-is_loaded_code (struct module *module)
+is_loaded_code (struct module *module, bool has_headers)
 {
   char magic[SELFMAG];
-  return (module->mappings > 1 || strcmp (module->path, VDSO_NAME) == 0)
-         && (!read_header (module, magic, sizeof magic)
-             || memcmp (magic, ELFMAG, SELFMAG) == 0);
+  if (module->mappings == 1 && strcmp (module->path, VDSO_NAME) != 0)
+    return false;
+  return read_header (module, magic, sizeof magic)
+             ? memcmp (magic, ELFMAG, SELFMAG) == 0
+             : !has_headers;
 }
 
 void
-report_modules (struct process *process)
+report_modules (struct process *process, bool has_headers)
 {
   /* A report must not wait for the network, least of all one of thousands.  */
   unsetenv ("DEBUGINFOD_URLS");
@@ -193,8 +195,14 @@ report_modules (struct process *process)
   FOR_EACH (struct module, module, process->modules)
     {
       void **data;
-      if (!is_loaded_code (module))
+      if (!is_loaded_code (module, has_headers))
         continue;
+      if (loaded.count == MAX_LIBRARIES)
+        {
+          WARN (process, "Only the first %d libraries are used.",
+                MAX_LIBRARIES);
+          break;
+        }
       module->dwfl = must (dwfl_report_module (process->dwfl, module->path,
                                                module->start, module->end));
       dwfl_module_info (module->dwfl, &data, NULL, NULL, NULL, NULL, NULL,

@@ -10,6 +10,8 @@
 /* The general registers of any supported CPU fit, as the kernel saves them. */
 #define MAX_REGISTER_BYTES 512
 
+#define MAX_LIBRARIES 10000
+
 struct os_thread
 {
   struct inspect_thread ids;
@@ -96,7 +98,9 @@ void add_mapping (struct process *, const char *path, uint64_t start,
                   uint64_t end, uint64_t offset);
 /* Return a descriptor or -1; errno is 0 if PATH is a device or the like.  */
 int open_regular_file (const char *path);
-void report_modules (struct process *);
+/* Keep the mapped files that are code.  If HAS_HEADERS, one whose start cannot
+   be read is not.  */
+void report_modules (struct process *, bool has_headers);
 struct module *find_module (struct process *, uint64_t address);
 /* Set *ADDRESS to MODULE's definition of the global symbol NAME.  */
 bool find_in_module (struct module *, const char *name, uint64_t *address);

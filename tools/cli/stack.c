@@ -5,6 +5,7 @@
 #include <error.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "commands.h"
@@ -150,6 +151,16 @@ examine (struct request *request, pid_t pid)
   close_process (&process);
 }
 
+/* libdwfl keeps every library and debug file of a process open.  */
+static void
+allow_many_files (void)
+{
+  struct rlimit limit;
+  if (getrlimit (RLIMIT_NOFILE, &limit) == 0)
+    setrlimit (RLIMIT_NOFILE,
+               &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
 int
 stack_command (int argc, char **argv)
 {
@@ -174,6 +185,7 @@ stack_command (int argc, char **argv)
   };
   struct request request = { .sysroot = "" };
   argp_parse (&argp, argc, argv, 0, NULL, &request);
+  allow_many_files ();
 
   if (request.format == FORMAT_TEXT && request.pids.count > 1)
     request.job = job_new ();

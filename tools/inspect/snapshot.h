@@ -7,8 +7,11 @@
 
 #include "target.h"
 
+/* The tests lower these two.  */
+#ifndef MAX_THREADS
 #define MAX_THREADS ((size_t)1 << 20)
 #define MAX_TASKS ((size_t)1 << 24)
+#endif
 #define MAX_FRAMES 10000
 
 /* A node of the wait-for graph; 0 is none.  */
