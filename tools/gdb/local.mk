@@ -19,6 +19,7 @@ dist_gdbpackage_DATA = \
   tools/gdb/gompd_gdb/commands.py \
   tools/gdb/gompd_gdb/frames.py \
   tools/gdb/gompd_gdb/guards.py \
+  tools/gdb/gompd_gdb/moves.py \
   tools/gdb/gompd_gdb/process.py \
   tools/gdb/gompd_gdb/step.py \
   tools/gdb/gompd_gdb/symbols.py \

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import gdb
 
-from . import (backtrace, breaks, commands, guards, process, step, symbols,
-               unwinder)
+from . import (backtrace, breaks, commands, guards, moves, process, step,
+               symbols, unwinder)
 
 
 def look_for_runtime() -> None:
@@ -19,6 +19,7 @@ def look_for_runtime() -> None:
     backtrace.set_present(present)
     if present:
         guards.install_hooks()
+        moves.install()
         breaks.runtime_appeared()
 
 

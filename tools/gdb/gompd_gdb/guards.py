@@ -7,14 +7,13 @@ alone, "finish" would wait for a return that this thread never makes, and
 
 from __future__ import annotations
 
-import itertools
 import re
 from typing import Callable
 
 import gdb
 from gompd_inspect import Error
 
-from . import backtrace, borrowed, commands, frames, unwinder, watch
+from . import borrowed, commands, frames, unwinder, watch
 
 
 def _before_running_to_frame(command: str) -> None:
@@ -41,35 +40,11 @@ def _before_return(_command: str) -> None:
                     "parallel region.")
 
 
-def _after_moving(command: str) -> None:
-    """Go on through the frames that "backtrace" shows as one line."""
-    level = gdb.selected_frame().level()
-    lines = backtrace.folded(frames.outwards(gdb.newest_frame()))
-    for is_folded, run in itertools.groupby(lines, lambda line: bool(line[1])):
-        if not is_folded:
-            if any(group[0].level() >= level for group, _ in run):
-                return
-            continue
-        groups, folds = zip(*run)
-        if groups[-1][-1].level() < level:
-            continue
-        up = command == "up"
-        beyond = groups[-1][-1].older() if up else groups[0][0].newer()
-        if beyond is not None:
-            for fold in folds if up else reversed(folds):
-                commands.write(f"Passing {backtrace.caption(fold)}.\n")
-            beyond.select()
-            frames.show_selected()
-        return
-
-
 _HOOKS: dict[str, Callable[[str], None]] = {
     "hook-finish": _before_running_to_frame,
     "hook-until": _before_running_to_frame,
     "hook-advance": _before_running_to_frame,
     "hook-return": _before_return,
-    "hookpost-up": _after_moving,
-    "hookpost-down": _after_moving,
     "hookpost-watch": watch.rebind,
     "hookpost-rwatch": watch.rebind,
     "hookpost-awatch": watch.rebind,
