@@ -17,6 +17,23 @@ from gompd_inspect import (FATAL_SIGNALS, Code, Error, Frame,  # noqa: E402
                            Thread, View)
 
 
+def _linker_name(symbol: Any) -> str:
+    """The library demangles, so that all front ends agree."""
+    return str(symbol.GetMangledName() or symbol.GetName())
+
+
+def _own_memory_file(pid: int) -> int | None:
+    """Open PID's memory if it is our own lldb-server that traces it.
+
+    Asking that server is ten times as slow.
+    """
+    tracer = gompd_inspect.status_number(f"/proc/{pid}", "TracerPid")
+    if gompd_inspect.status_number(f"/proc/{tracer}", "PPid") == os.getpid():
+        with contextlib.suppress(OSError):
+            return os.open(f"/proc/{pid}/mem", os.O_RDONLY)
+    return None
+
+
 class _Process(gompd_inspect.Target):
     """A stopped process or a core file, for the length of one command."""
 
@@ -38,8 +55,17 @@ class _Process(gompd_inspect.Target):
                          self._target.GetExecutable().GetFilename() or "?",
                          self.process.GetAddressByteSize(),
                          self.process.GetByteOrder() == lldb.eByteOrderBig)
+        self._memory = _own_memory_file(self.pid) if self._is_local else None
+
+    def close(self) -> None:
+        if self._memory is not None:
+            os.close(self._memory)
+        super().close()
 
     def read_memory(self, address: int, size: int) -> bytes | None:
+        if self._memory is not None:
+            with contextlib.suppress(OSError, OverflowError):
+                return os.pread(self._memory, size, address)
         data: bytes | None = self.process.ReadMemory(address, size,
                                                      lldb.SBError())
         if data is None and self._is_core:
@@ -72,7 +98,7 @@ class _Process(gompd_inspect.Target):
             line = block.GetInlinedCallSiteLine()
             block = block.GetParent().GetContainingInlinedBlock()
         symbol = place.GetSymbol()
-        name = None if symbol.IsSynthetic() else symbol.GetName()
+        name = None if symbol.IsSynthetic() else _linker_name(symbol)
         yield Code(name, file.fullpath, line if file.IsValid() else 0)
 
     def describe_data(self, address: int) -> tuple[str, int] | None:
@@ -80,7 +106,7 @@ class _Process(gompd_inspect.Target):
         if not symbol.IsValid() or symbol.IsSynthetic():
             return None
         start = symbol.GetStartAddress().GetLoadAddress(self._target)
-        return symbol.GetName(), address - start
+        return _linker_name(symbol), address - start
 
     def unread_libraries(self) -> tuple[list[str], str]:
         # LLDB lists no file that it has not found, but callers have a stub.
@@ -140,11 +166,10 @@ class _Process(gompd_inspect.Target):
             value = info.GetValueForExpressionPath(path)
             return int(value.GetValueAsSigned(missing))
 
-        sent = field(".si_code", 1) <= 0
-        result.note_signal(
-            thread.GetStopReasonDataAtIndex(0),
-            sent and field("._sifields._kill.si_pid", self.pid) != self.pid,
-            0 if sent else field("._sifields._sigfault.si_addr", 0))
+        self.note_signal(result, thread.GetStopReasonDataAtIndex(0),
+                         field(".si_code", 1),
+                         field("._sifields._kill.si_pid", self.pid),
+                         field("._sifields._sigfault.si_addr", 0))
 
 
 _TRAMPOLINES = ("__restore_rt", "__kernel_rt_sigreturn", "__kernel_sigreturn")

@@ -20,7 +20,8 @@ _READY = 0
 _NO_RUNTIME = 1
 
 FATAL_SIGNALS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE,
-                 signal.SIGABRT)
+                 signal.SIGABRT, signal.SIGSYS)
+_SI_USER = 0
 
 
 class Error(Exception):
@@ -91,16 +92,6 @@ class Thread(ctypes.Structure):
     _fields_ = (_fields(c_uint64, "id lwp inner_lwp pthread fault_address")
                 + _fields(c_int32, "signal running"))
 
-    def note_signal(self, number: int, sent_by_other: bool,
-                    address: int) -> None:
-        """Record the thread's last signal if it stands for a crash.
-
-        One from another process only asks for a core file.
-        """
-        if number in FATAL_SIGNALS and not sent_by_other:
-            self.signal = number
-            self.fault_address = 0 if number == signal.SIGABRT else address
-
 
 class Position(ctypes.Structure):
     _fields_ = (_fields(c_int64, "thread_num team_size level")
@@ -143,7 +134,6 @@ class Fold(NamedTuple):
     note: str | None
     file: str | None
     line: int
-    crosses: bool
 
 
 class Code(NamedTuple):
@@ -223,13 +213,18 @@ def _decode(text: bytes | None) -> str | None:
     return None if text is None else text.decode(errors="replace")
 
 
-def _inner_id(pid: int, lwp: int) -> int:
+def status_number(directory: str, field: str) -> int:
+    """The last number of FIELD in the status in a /proc DIRECTORY, or 0."""
     with contextlib.suppress(OSError), \
-            open(f"/proc/{pid}/task/{lwp}/status", "rb") as status:
+            open(directory + "/status", "rb") as status:
         for line in status:
-            if line.startswith(b"NSpid:"):
+            if line.startswith(field.encode() + b":"):
                 return int(line.split()[-1])
     return 0
+
+
+def _inner_id(pid: int, lwp: int) -> int:
+    return status_number(f"/proc/{pid}/task/{lwp}", "NSpid")
 
 
 class Target(abc.ABC):
@@ -293,6 +288,18 @@ class Target(abc.ABC):
         """A local thread's id in its own PID namespace; 0 if the same."""
         return _inner_id(self.pid, lwp) if self._in_pid_namespace else 0
 
+    def note_signal(self, thread: Thread, number: int, code: int, sender: int,
+                    address: int) -> None:
+        """Record THREAD's last signal if it stands for a crash.
+
+        The arguments are from its siginfo_t.  A "kill" by another process only
+        asks for a core file.
+        """
+        if number in FATAL_SIGNALS and (code != _SI_USER
+                                        or sender == self.pid):
+            thread.signal = number
+            thread.fault_address = address if code > 0 else 0
+
     # These two wait for the next call, since a callback may lead to them.
     def forget_state(self) -> None:
         self._forget = self._forget or self._lib.inspect_forget_state
@@ -344,8 +351,7 @@ class Target(abc.ABC):
         count = self._ask(self._lib.inspect_fold, byref(thread), words,
                           len(frames), complete, byref(folds), byref(settled))
         return [Fold(fold.first, fold.count, _decode(fold.text) or "",
-                     _decode(fold.note), _decode(fold.file), fold.line,
-                     bool(fold.crosses))
+                     _decode(fold.note), _decode(fold.file), fold.line)
                 for fold in folds[:count]], settled.value
 
     def parent(self, thread: Thread, sp: int) -> Parent:

@@ -150,11 +150,10 @@ class Process(gompd_inspect.Target):
             info = gdb.convenience_variable("_siginfo")
             if info is not None:
                 details = info["_sifields"]
-                sent = int(info["si_code"]) <= 0
-                result.note_signal(
-                    int(info["si_signo"]),
-                    sent and int(details["_kill"]["si_pid"]) != self.pid,
-                    0 if sent else int(details["_sigfault"]["si_addr"]))
+                self.note_signal(result, int(info["si_signo"]),
+                                 int(info["si_code"]),
+                                 int(details["_kill"]["si_pid"]),
+                                 int(details["_sigfault"]["si_addr"]))
 
 
 def current() -> Process:
