@@ -332,7 +332,9 @@ wait_details (struct inspect_target *target, const struct thread *thread)
   const char *summary = wait_summary (wait->kind);
   if (is_mutex_wait (wait->kind))
     return mutex_details (target, thread);
-  if (wait->kind == gompd_wait_ordered || wait->kind == gompd_wait_doacross)
+  /* A doacross iteration is counted through the whole nest of loops, which
+     matches no variable of the program's.  */
+  if (wait->kind == gompd_wait_ordered)
     return SAY (target, "%s, after iteration %" PRIu64 "%s%s", summary,
                 wait->iteration, thread->blockers->threads.count ? " on " : "",
                 thread->blockers->threads.count
