@@ -38,14 +38,20 @@ demangle (struct arena *arena, char *name)
   return name;
 }
 
+/* A variable or procedure inside a function gets a number, as in "lock.0".  */
+static char *
+without_number (char *name)
+{
+  char *dot = strrchr (name, '.');
+  if (dot && dot != name && !dot[1 + strspn (dot + 1, "0123456789")])
+    *dot = '\0';
+  return name;
+}
+
 const char *
 variable_name (struct arena *arena, const char *symbol)
 {
-  /* A function's static variable gets a number, as in "lock.0".  */
-  char *name = arena_format (arena, "%s", symbol), *dot = strrchr (name, '.');
-  if (dot && dot != name && !dot[1 + strspn (dot + 1, "0123456789")])
-    *dot = '\0';
-  return demangle (arena, name);
+  return demangle (arena, without_number (arena_format (arena, "%s", symbol)));
 }
 
 /* The length of the bracketed text at START, or 0 if it is not closed.  */
@@ -121,6 +127,6 @@ function_name (struct arena *arena, const char *symbol)
       if (addition && addition != name)
         *addition = '\0';
     }
-  name = demangle (arena, name);
+  name = demangle (arena, without_number (name));
   return strpbrk (name, "(<") ? shorten (arena, name) : name;
 }

@@ -48,6 +48,10 @@ thread_place (struct inspect_target *target, struct thread *thread)
       && (agent->task->info.enter_site || agent->wait.kind != gompd_wait_none))
     return task_call_place (agent->task);
 
+  /* Without source lines, the file of the task's body beats a library.  */
+  const char *home = agent && agent->task && agent->task->info.function
+                         ? module_at (target, agent->task->info.function)
+                         : NULL;
   const struct place *second_best = NULL;
   for (size_t round = 0, i = 0; round < LENGTH (place_search_limits); round++)
     {
@@ -61,8 +65,11 @@ thread_place (struct inspect_target *target, struct thread *thread)
           const struct place *place = users_place (target, address);
           if (place->file && !in_system_header (place))
             return place;
-          if (!second_best)
+          bool at_home = module_at (target, address) == home;
+          if (!second_best || at_home)
             second_best = place;
+          if (at_home)
+            home = NULL;
         }
     }
   return second_best || !agent || !agent->task || !agent->task->info.function

@@ -97,7 +97,7 @@ class _AdapterLine(_Line):
 
 
 class _Named(FrameDecorator):  # type: ignore[misc]
-    """Names a function as GDB does without filters, but demangles a body."""
+    """Names a function as GDB does without filters, but tidies a body's."""
 
     def function(self) -> Any:
         frame = self.inferior_frame()
@@ -105,11 +105,11 @@ class _Named(FrameDecorator):  # type: ignore[misc]
         if frame.type() not in (gdb.NORMAL_FRAME, gdb.INLINE_FRAME,
                                 gdb.TAILCALL_FRAME):
             return super().function()
-        body = re.match(r"(?:_Z|__)\w+(\._omp_fn\.\d+)", name or "")
+        body = re.search(r"\._omp_fn(\.\d+)?", name or "")
         if body:
             with contextlib.suppress(Error):
                 address = int(frame.pc()) - (frame.level() > 0)
-                return process.current().function_at(address) + body[1]
+                return process.current().function_at(address) + body[0]
         return name or "??"
 
 
@@ -117,8 +117,9 @@ def _why_cut_short(last: gdb.Frame) -> str | None:
     """GDB says this itself only when there is no frame filter."""
     function = unwinder.walk().cut_at
     if function is not None:
-        return (f"[older frames hold another call of {function} than the "
-                "task's; see \"omp backtrace\"]")
+        return ("[older frames hold another call of "
+                f"{symbols.escaped(function)} than the task's; "
+                "see \"omp backtrace\"]")
     reason = last.unwind_stop_reason()
     if reason in (gdb.FRAME_UNWIND_NO_REASON, gdb.FRAME_UNWIND_NULL_ID,
                   gdb.FRAME_UNWIND_OUTERMOST):

@@ -118,10 +118,11 @@ def _announce(event: str, moment: str) -> None:
     body = (position.task_function if event == "task"
             else position.region_function)
     code = list(symbols.code_at(body))[-1]
-    where = f"at {code.file}:{code.line}" if code.file else code.function
+    where = (f"at {symbols.escaped(code.file)}:{code.line}" if code.file
+             else "in " + target.function_at(body))
     what = "task" if event == "task" else "parallel region"
     hint = "; \"omp step\" enters it" if moment == "begin" else ""
-    commands.write(f"The {what} {where or hex(body)} {moment}s{hint}.\n")
+    commands.write(f"The {what} {where} {moment}s{hint}.\n")
 
 
 def _on_stop(event: object) -> None:

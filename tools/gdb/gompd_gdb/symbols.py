@@ -21,6 +21,9 @@ _SMALL_FILE = 4 << 20
 
 _MAX_VDSO_SIZE = 1 << 16
 
+# The symbol of a main program, whatever its name.
+_FORTRAN_MAIN = "MAIN__"
+
 _ADDRESS_AND_SYMBOL = re.compile(
     r"\S+ <(.+?)(?:\+(\d+))?(?: (?:at|in) \S+)?>$")
 
@@ -199,7 +202,13 @@ def code_at(address: int) -> Iterator[Code]:
     file, line = _source_name(sal.symtab), sal.line
     functions = [block.function for block in running_blocks(address)]
     for function in filter(None, functions):
-        yield Code(_plain_name(function.name), file, line)
+        name = _plain_name(function.name)
+        if name.startswith(_FORTRAN_MAIN + "."):
+            around = list(function_blocks(address))[len(functions):]
+            program = next((block_name(block) for block in around
+                            if not is_body(block)), _FORTRAN_MAIN)
+            name = name.replace(_FORTRAN_MAIN, program)
+        yield Code(name, file, line)
         # An inlined function's symbol has the position of its call.
         file, line = _source_name(function.symtab), function.line
     if not functions:
@@ -220,7 +229,13 @@ def full_name(file: str) -> str:
     return symtab.fullname() if symtab and symtab.is_valid() else file
 
 
+def escaped(name: str) -> str:
+    """A NAME from the program that has not been through the library."""
+    return re.sub(r"[\0-\x1f\x7f-\x9f]",
+                  lambda match: f"\\x{ord(match[0]):02x}", name)
+
+
 def _plain_name(name: str) -> str:
     """Undo what GDB adds to the name of the body of a construct."""
-    match = re.search(r"\w+\._omp_fn\.\d+", name)
+    match = re.search(r"[\w.$]+\._omp_fn\.\d+", name)
     return match[0] if match else name
