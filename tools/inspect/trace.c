@@ -38,6 +38,16 @@ task_call_place (const struct task *task)
   return users_place (task->runtime->target, site - 1);
 }
 
+/* Whether ADDRESS is in a library that the compiler links by itself.  */
+static bool
+is_language_support (struct inspect_target *target, uint64_t address)
+{
+  const char *name = file_name (module_at (target, address));
+  return starts_with (name, "libgfortran.so")
+         || starts_with (name, "libstdc++.so")
+         || starts_with (name, "libgcc_s.so");
+}
+
 const struct place *
 thread_place (struct inspect_target *target, struct thread *thread)
 {
@@ -48,10 +58,6 @@ thread_place (struct inspect_target *target, struct thread *thread)
       && (agent->task->info.enter_site || agent->wait.kind != gompd_wait_none))
     return task_call_place (agent->task);
 
-  /* Without source lines, the file of the task's body beats a library.  */
-  const char *home = agent && agent->task && agent->task->info.function
-                         ? module_at (target, agent->task->info.function)
-                         : NULL;
   const struct place *second_best = NULL;
   for (size_t round = 0, i = 0; round < LENGTH (place_search_limits); round++)
     {
@@ -60,16 +66,14 @@ thread_place (struct inspect_target *target, struct thread *thread)
       for (; i < thread->frames.count && i < (size_t)limit; i++)
         {
           uint64_t address = frame_address (&thread->frames.items[i]);
-          if (!is_users_code (target, address))
+          if (!is_users_code (target, address)
+              || is_language_support (target, address))
             continue;
           const struct place *place = users_place (target, address);
           if (place->file && !in_system_header (place))
             return place;
-          bool at_home = module_at (target, address) == home;
-          if (!second_best || at_home)
+          if (!second_best)
             second_best = place;
-          if (at_home)
-            home = NULL;
         }
     }
   return second_best || !agent || !agent->task || !agent->task->info.function
