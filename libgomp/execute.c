@@ -190,11 +190,13 @@ release_extra (struct gomp_thread *self, struct gomp_task *task,
     }
 }
 
+/* The body of a task that has an extra block, or whose TIMING is wanted.  */
 static NOINLINE void
-run_timed (struct gomp_thread *self, struct gomp_task *task,
-           struct gomp_timing *timing)
+run_special (struct gomp_thread *self, struct gomp_task *task,
+             struct gomp_timing *timing)
 {
-  timing->start = gomp_now ();
+  if (timing)
+    timing->start = gomp_now ();
   if (task->extra && task->extra->has_series)
     gomp_run_series (self, task);
   else if (!gomp_is_discarded (task))
@@ -202,7 +204,8 @@ run_timed (struct gomp_thread *self, struct gomp_task *task,
                   task->extra && task->extra->is_target_region
                       ? gomp_run_deferred_target
                       : task->fn);
-  timing->end = gomp_now ();
+  if (timing)
+    timing->end = gomp_now ();
 }
 
 void
@@ -219,7 +222,12 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task,
   else
     {
       if (unlikely (task->extra || timing))
-        run_timed (self, task, timing = timing ? timing : &own_timing);
+        {
+          /* The throttle goes by how long dependent tasks take.  */
+          if (!timing && task->extra->link_count)
+            timing = &own_timing;
+          run_special (self, task, timing);
+        }
       else if (likely (!gomp_is_discarded (task)))
         gomp_execute (self, task, task->fn);
       gomp_free_task_data (self, task);
