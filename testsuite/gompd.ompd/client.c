@@ -97,16 +97,19 @@ save (const char *path, const char *check)
   CHECK (fclose (file) == 0);
 }
 
-/* Threads take a moment to reach the waits that they have announced.  */
+/* Threads take a moment to reach the waits that they have announced.  Each
+   attempt stops them, so they get ever longer to run in between.  */
 static bool
 check (pid_t child)
 {
   time_t limit = time (NULL) + PATIENCE_SECONDS;
-  while (child && time (NULL) < limit)
-    if (attempt (child, false))
-      return true;
-    else
-      sched_yield ();
+  for (long yields = 1; child && time (NULL) < limit; yields *= 2)
+    {
+      if (attempt (child, false))
+        return true;
+      for (long i = 0; i < yields && time (NULL) < limit; i++)
+        sched_yield ();
+    }
   return attempt (child, true);
 }
 
