@@ -9,9 +9,7 @@ stage: all
 	  LIBTOOLFLAGS=--no-warnings >/dev/null
 
 check-local: stage
-	$(MKDIR_P) test-output
-	cd test-output && runtest --tool gompd \
-	  --srcdir $(abs_srcdir)/testsuite PREFIX=$(stagedir)$(prefix) \
+	$(srcdir)/testsuite/run test-output PREFIX=$(stagedir)$(prefix) \
 	  BINDIR=$(stagedir)$(bindir) LIBDIR=$(stagedir)$(libdir) \
 	  BUILDDIR=$(abs_builddir) $(RUNTESTFLAGS)
 
