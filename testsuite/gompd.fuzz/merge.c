@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "report.h"
+#include "report/report.h"
 
 /* Merge the SIZE bytes at DATA, and return how many processes they hold.  */
 static size_t

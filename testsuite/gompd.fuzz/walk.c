@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "findings.h"
-#include "process.h"
-#include "report.h"
+#include "inspect/waits/findings.h"
+#include "process/process.h"
+#include "report/report.h"
 
 #define MAX_CORES 8
 #define MAX_PATCHES 32

@@ -23,7 +23,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "commands.h"
+#include "cli/commands.h"
 
 #define SONAME "libgomp.so.1"
 /* A link to the runtime, by a name that no RPATH leads to.  */

@@ -3,24 +3,11 @@
 bin_PROGRAMS += tools/cli/gompd
 tools_cli_gompd_SOURCES = \
   tools/cli/commands.h \
-  tools/cli/core.c \
-  tools/cli/debuginfo.c \
-  tools/cli/dot.c \
-  tools/cli/dumps.c \
-  tools/cli/job.c \
-  tools/cli/json.c \
   tools/cli/launch.c \
-  tools/cli/live.c \
   tools/cli/main.c \
   tools/cli/merge.c \
-  tools/cli/modules.c \
-  tools/cli/process.c \
-  tools/cli/process.h \
-  tools/cli/report.c \
-  tools/cli/report.h \
-  tools/cli/stack.c \
-  tools/cli/unwind.c
-tools_cli_gompd_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tools/inspect \
+  tools/cli/stack.c
+tools_cli_gompd_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tools \
   $(ELFUTILS_CFLAGS) $(JANSSON_CFLAGS) \
   -DRUNTIME_FROM_BIN=\"`$(RELATIVE_TO_BINDIR) $(runtimedir)`\" \
   -DDATA_FROM_BIN=\"`$(RELATIVE_TO_BINDIR) $(pkgdatadir)`\"

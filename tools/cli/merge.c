@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "commands.h"
-#include "report.h"
+#include "cli/commands.h"
+#include "report/report.h"
 
 static error_t
 parse_option (int key, char *arg, struct argp_state *state)

@@ -8,10 +8,10 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "commands.h"
-#include "findings.h"
-#include "process.h"
-#include "report.h"
+#include "cli/commands.h"
+#include "inspect/waits/findings.h"
+#include "process/process.h"
+#include "report/report.h"
 
 enum format
 {

@@ -1,6 +1,6 @@
 /* Memory and containers.  */
 
-#include "containers.h"
+#include "inspect/containers.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Plain text: escaping, lists of numbers, and tables.  */
 
-#include "text.h"
+#include "inspect/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "containers.h"
+#include "inspect/containers.h"
 
 /* Return untrusted TEXT, if not null, as valid UTF-8 that cannot control a
    terminal: other bytes become \xNN.  Very long text is cut.  */

@@ -1,0 +1,12 @@
+# The stopped process, as linked records.
+
+tools_inspect_libinspect_la_SOURCES += \
+  tools/inspect/model/memory.c \
+  tools/inspect/model/names.c \
+  tools/inspect/model/names.h \
+  tools/inspect/model/snapshot.c \
+  tools/inspect/model/snapshot.h \
+  tools/inspect/model/symbols.c \
+  tools/inspect/model/target.c \
+  tools/inspect/model/target.h \
+  tools/inspect/model/threads.c

@@ -1,0 +1,181 @@
+/* The stopped process: threads, regions and tasks, as linked records.  Each is
+   read on first use and lasts as long as the target's state.  A damaged target
+   can make any link null or part of a cycle.  */
+
+#ifndef SNAPSHOT_H
+#define SNAPSHOT_H
+
+#include "inspect/model/target.h"
+
+/* The tests lower these two.  */
+#ifndef MAX_THREADS
+#define MAX_THREADS ((size_t)1 << 20)
+#define MAX_TASKS ((size_t)1 << 24)
+#endif
+#define MAX_FRAMES 10000
+
+/* A node of the wait-for graph; 0 is none.  */
+typedef uint32_t node_t;
+
+/* A thread of the process, OpenMP or not.  */
+struct thread
+{
+  struct inspect_thread ids;
+  const char *label; /* The front end's, or null.  */
+  bool listed;       /* The front end knows it.  */
+  size_t order;      /* In the state's THREADS.  */
+  /* Its part in each runtime that knows it, the one it is busy in first.  */
+  struct agent *agent;
+
+  VECTOR (struct inspect_frame) frames;
+  int frame_limit;
+  struct trace *own_trace;
+
+  node_t node;
+  bool blocked;              /* Held up, with no task that it could run.  */
+  struct blockers *blockers; /* What it waits for, if it is held up.  */
+  struct finding *finding;   /* The one that accounts for it, if any.  */
+  bool is_root;              /* Of that finding, rather than a waiter.  */
+};
+
+/* A thread as one runtime sees it.  */
+struct agent
+{
+  struct runtime *runtime;
+  gompd_thread_info_t info;
+  struct task *task; /* These two are null if it is idle.  */
+  struct region *region;
+  gompd_wait_info_t wait; /* Of TASK.  */
+  struct thread *thread;  /* See thread_of.  */
+  struct agent *next;     /* Of the same thread.  */
+};
+
+struct region
+{
+  struct runtime *runtime;
+  gompd_parallel_info_t info;
+  VECTOR (gompd_member_info_t) members; /* Only in a snapshot, as is...  */
+  struct list children;                 /* ...this.  */
+  bool collected;
+  const char *prefix; /* Of its threads' places in the nest, as "1.".  */
+
+  bool has_queued, has_barrier_waiter;
+  node_t tasks_node, runner_node, barrier_nodes[2];
+};
+
+struct task
+{
+  struct runtime *runtime;
+  gompd_task_info_t info;
+  struct dependence *dependences; /* The unmet ones, if it is blocked.  */
+  unsigned stamp;
+  node_t node, children_node;
+  bool on_stack, has_queued_descendant;
+  int8_t wait; /* See wait_of.  */
+  /* Whether it or an ancestor waits on top of a stack, running descendants. */
+  enum __attribute__ ((packed))
+  {
+    HELPER_UNKNOWN,
+    HELPER_PRESENT,
+    HELPER_ABSENT
+  } helper;
+};
+
+struct dependence
+{
+  struct dependence *next;
+  uint64_t address;
+  gompd_id_t blocker;
+  gompd_depend_kind_t kind;
+};
+
+struct snapshot
+{
+  struct list regions; /* Enclosing ones first, otherwise by thread.  */
+  struct list tasks;   /* The unfinished explicit ones.  */
+  bool cancellation;   /* Is enabled.  */
+  bool moving;         /* Some thread is not stopped.  */
+
+  bool diagnosed;
+  struct list findings;
+};
+
+/* snapshot.c.  */
+
+/* These return null for the id 0, and for what cannot be read.  */
+struct agent *get_agent (struct runtime *, gompd_id_t);
+struct region *get_region (struct runtime *, gompd_id_t);
+struct task *get_task (struct runtime *, gompd_id_t);
+
+/* The task that TASK stands on: the one set aside for it, or the one that met
+   its region, which for a worker is on another thread.  */
+struct task *task_below (struct task *);
+/* TASK and all below it, or only those on the thread of TASK.  The list is in
+   the target's scratch arena.  */
+struct list task_stack (struct task *, bool across_threads);
+
+/* What TASK waits for, whether it is running or suspended.  */
+gompd_wait_kind_t wait_of (struct task *);
+/* The stack address above TASK's own frames.  */
+uint64_t task_base (struct task *);
+/* If TASK is the implicit task of a worker, return that worker.  */
+struct agent *worker_of (struct task *);
+
+/* Read all threads, regions and tasks.  This needs no symbols.  */
+struct snapshot *take_snapshot (struct inspect_target *);
+
+/* Set *VALUE to the ICV called NAME of the whole process.  */
+bool read_global_icv (struct runtime *, const char *name, ompd_word_t *value);
+
+/* threads.c.  */
+
+/* Return RUNTIME's agent for a thread, or null, without listing threads.  */
+struct agent *find_agent (struct runtime *, const struct inspect_thread *);
+/* Likewise in the runtime that the thread is busy in.  */
+struct agent *find_busy_agent (struct inspect_target *,
+                               const struct inspect_thread *);
+
+/* The next three list the front end's threads.  */
+const struct list *all_threads (struct inspect_target *);
+struct thread *find_thread (struct inspect_target *,
+                            const struct inspect_thread *);
+/* The thread that RUNTIME calls ID, or null.  */
+struct thread *thread_of (struct runtime *, gompd_id_t id);
+
+/* Put THREADS in the front end's order, each once.  */
+void sort_threads (struct list *threads);
+
+/* Make sure that THREAD's FRAMES has the first LIMIT, or all there are.  */
+void load_frames (struct inspect_target *, struct thread *, int limit);
+
+static inline bool
+is_implicit (const struct task *task)
+{
+  return task->info.flags & gompd_task_implicit;
+}
+
+static inline bool
+is_idle (const struct thread *thread)
+{
+  return thread->agent && thread->agent->info.state == ompt_state_idle;
+}
+
+static inline bool
+is_barrier_wait (gompd_wait_kind_t kind)
+{
+  return kind >= gompd_wait_barrier && kind <= gompd_wait_closing_barrier;
+}
+
+static inline bool
+is_task_wait (gompd_wait_kind_t kind)
+{
+  return kind >= gompd_wait_taskwait && kind <= gompd_wait_event;
+}
+
+static inline bool
+is_mutex_wait (gompd_wait_kind_t kind)
+{
+  return kind >= gompd_wait_lock && kind <= gompd_wait_atomic;
+}
+
+#endif

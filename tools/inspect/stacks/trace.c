@@ -1,0 +1,310 @@
+/* One backtrace across threads, put together from each thread's own.  */
+
+#include <string.h>
+
+#include "inspect/stacks/frames.h"
+#include "inspect/views/words.h"
+
+/* Enough to get out of the C library, and out of most others.  */
+static const int place_search_limits[] = { 1, 8, 64 };
+
+/* As for std::mutex::lock, whose caller is of more interest.  */
+static bool
+in_system_header (const struct place *place)
+{
+  return place->file
+         && (starts_with (place->file, "/usr/include/")
+             || strstr (place->file, "/include/c++/"));
+}
+
+/* The innermost of the places at ADDRESS that the user wrote, if any.  */
+static const struct place *
+users_place (struct inspect_target *target, uint64_t address)
+{
+  const struct code *code = code_at (target, address);
+  size_t i = 0;
+  while (i + 1 < code->count && in_system_header (&code->items[i]))
+    i++;
+  return &code->items[i];
+}
+
+const struct place *
+task_call_place (const struct task *task)
+{
+  uint64_t site = task->info.enter_site;
+  /* After a tail call, the body's directive is the best there is.  */
+  if (!site || !is_users_code (task->runtime->target, site - 1))
+    return construct_at (task->runtime, task->info.function, task->info.site);
+  return users_place (task->runtime->target, site - 1);
+}
+
+/* Whether ADDRESS is in a library that the compiler links by itself.  */
+static bool
+is_language_support (struct inspect_target *target, uint64_t address)
+{
+  const char *name = file_name (module_at (target, address));
+  return starts_with (name, "libgfortran.so")
+         || starts_with (name, "libstdc++.so")
+         || starts_with (name, "libgcc_s.so");
+}
+
+const struct place *
+thread_place (struct inspect_target *target, struct thread *thread)
+{
+  const struct agent *agent = thread->agent;
+  if (is_idle (thread))
+    return NULL;
+  if (agent && agent->task && !thread->ids.signal
+      && (agent->task->info.enter_site || agent->wait.kind != gompd_wait_none))
+    return task_call_place (agent->task);
+
+  const struct place *second_best = NULL;
+  for (size_t round = 0, i = 0; round < LENGTH (place_search_limits); round++)
+    {
+      int limit = place_search_limits[round];
+      load_frames (target, thread, limit);
+      for (; i < thread->frames.count && i < (size_t)limit; i++)
+        {
+          uint64_t address = frame_address (&thread->frames.items[i]);
+          if (!is_users_code (target, address)
+              || is_language_support (target, address))
+            continue;
+          const struct place *place = users_place (target, address);
+          if (place->file && !in_system_header (place))
+            return place;
+          if (!second_best)
+            second_best = place;
+        }
+    }
+  return second_best || !agent || !agent->task || !agent->task->info.function
+             ? second_best
+             : task_call_place (agent->task);
+}
+
+const char *
+library_call (struct inspect_target *target, struct thread *thread)
+{
+  if (!thread_place (target, thread))
+    return NULL;
+  const struct inspect_frame *frames = thread->frames.items;
+  size_t depth = 0;
+  while (depth < thread->frames.count
+         && is_system_code (target, frame_address (&frames[depth])))
+    depth++;
+  if (!depth || depth == thread->frames.count
+      || !is_users_code (target, frame_address (&frames[depth])))
+    return NULL;
+  const char *name
+      = real_function (target, frame_address (&frames[depth - 1]))->symbol;
+  if (starts_with (name, "__GI_"))
+    name += strlen ("__GI_");
+  return name ? name + strspn (name, "_") : NULL;
+}
+
+const char *
+where (struct inspect_target *target, struct thread *thread)
+{
+  const struct place *place = thread_place (target, thread);
+  return place ? format_place (&target->state.arena, place) : "";
+}
+
+/* How many of THREAD's frames are left without the C library's start-up.  */
+static size_t
+count_useful_frames (struct inspect_target *target,
+                     const struct thread *thread)
+{
+  const struct inspect_frame *frames = thread->frames.items;
+  size_t count = thread->frames.count, end = count;
+  /* The program's _start calls the C library.  */
+  if (end > 2 && thread->ids.lwp == target->pid
+      && is_system_code (target, frame_address (&frames[end - 2])))
+    end--;
+  while (end && is_system_code (target, frame_address (&frames[end - 1])))
+    end--;
+  return end ? end : count;
+}
+
+static struct line
+gap_line (const struct thread *thread, uint64_t sp)
+{
+  return (struct line){
+    .place.function = "...", .kind = LINE_GAP, .sp = sp, .thread = thread
+  };
+}
+
+/* Add the lines of FRAME to TRACE.  Return whether it is main's.  */
+static bool
+add_frame (struct inspect_target *target, struct trace *trace,
+           const struct thread *thread, const struct inspect_frame *frame)
+{
+  struct line line = { .pc = frame->pc, .sp = frame->sp, .thread = thread };
+  if (frame->flags & INSPECT_FRAME_SIGNAL)
+    {
+      line.place.function = "<signal handler called>";
+      PUSH (&target->state.arena, *trace, line);
+      return false;
+    }
+  const struct code *code = code_at (target, frame_address (frame));
+  for (size_t i = 0; i < code->count; i++)
+    {
+      line.place = code->items[i];
+      line.kind = i + 1 < code->count ? LINE_INLINED : LINE_FRAME;
+      PUSH (&target->state.arena, *trace, line);
+    }
+  return line.place.symbol && strcmp (line.place.symbol, "main") == 0;
+}
+
+static struct line
+fold_line (struct inspect_target *target, const struct thread *thread,
+           const struct fold *fold, uint64_t sp)
+{
+  return (struct line){
+    .place = { NULL, fold->shown.text, fold->shown.file, fold->shown.line },
+    .kind = fold->is_wait ? LINE_WAIT : LINE_RUNTIME,
+    .note = fold->shown.note ? SAY (target, "%s", fold->shown.note) : NULL,
+    .task = fold->task,
+    .sp = sp,
+    .thread = thread,
+  };
+}
+
+static const struct trace *
+own_trace (struct inspect_target *target, struct thread *thread)
+{
+  if (thread->own_trace)
+    return thread->own_trace;
+  struct arena *arena = &target->state.arena;
+  struct trace *trace = thread->own_trace = NEW (arena, struct trace);
+  load_frames (target, thread, MAX_FRAMES);
+  const struct inspect_frame *frames = thread->frames.items;
+  size_t count = count_useful_frames (target, thread);
+  struct folds folds = fold_frames (target, thread, frames, count);
+
+  for (size_t index = 0, next = 0; index < count; index++)
+    if (next < folds.count && (size_t)folds.items[next].shown.first == index)
+      {
+        const struct fold *fold = &folds.items[next++];
+        PUSH (arena, *trace,
+              fold_line (target, thread, fold, frames[index].sp));
+        index += fold->shown.count - 1;
+      }
+    else if (add_frame (target, trace, thread, &frames[index]))
+      return trace;
+  if (thread->frames.count == MAX_FRAMES)
+    PUSH (arena, *trace, gap_line (thread, frames[MAX_FRAMES - 1].sp));
+  return trace;
+}
+
+/* Of the lines from FIRST up to END that stand for one call of the runtime,
+   return the one of the function that has DIRECTIVE, or else FIRST.  */
+static struct line *
+find_host (const struct line *directive, struct line *first,
+           const struct line *end)
+{
+  const struct task *task = directive->task;
+  const struct place *host
+      = construct_at (task->runtime, task->info.function, task->info.site);
+  struct line *best = NULL;
+  for (struct line *line = first; line < end; line++)
+    {
+      if (line->place.function == host->function
+          && line->place.file == host->file)
+        {
+          line->place.line = host->line;
+          return line;
+        }
+      if (!best && line->place.file == host->file)
+        best = line;
+      if (line->kind != LINE_INLINED)
+        break;
+    }
+  return best ? best : first;
+}
+
+/* GCC often gives the call that starts a construct the place of the statement
+   before it, which may even lie in functions that were inlined there.  */
+static void
+correct_call_lines (struct trace *trace)
+{
+  size_t kept = 0;
+  for (size_t i = 0; i < trace->count; i++)
+    {
+      const struct line *directive = kept ? &trace->items[kept - 1] : NULL;
+      const struct task *task = directive ? directive->task : NULL;
+      if (task && task->info.function && trace->items[i].pc == task->info.site
+          && (task->info.flags
+              & (gompd_task_implicit | gompd_task_undeferred)))
+        i = find_host (directive, &trace->items[i],
+                       trace->items + trace->count)
+            - trace->items;
+      trace->items[kept++] = trace->items[i];
+    }
+  trace->count = kept;
+}
+
+/* Where the unwinder has failed, the runtime still knows TASK's last call.  */
+static void
+add_known_call (struct trace *trace, struct arena *arena,
+                const struct thread *thread, const struct task *task)
+{
+  uint64_t site = task->info.enter_site;
+  if (site && !is_runtime_code (task->runtime, site - 1))
+    PUSH (arena, *trace,
+          (struct line){ .place
+                         = *code_at (task->runtime->target, site - 1)->items,
+                         .pc = site,
+                         .thread = thread });
+  PUSH (arena, *trace, gap_line (thread, 0));
+}
+
+/* Add the lines of TASK and those below it on THREAD, or all of THREAD's if
+   WHOLE.  Return the task on another thread that they lead to, or null.  */
+static struct task *
+add_piece (struct inspect_target *target, struct trace *trace,
+           struct arena *arena, struct thread *thread, struct task *task,
+           bool whole)
+{
+  const struct trace *own = own_trace (target, thread);
+  size_t index = 0, before = trace->count;
+  while (!whole && index < own->count
+         && own->items[index].sp <= task->info.enter_frame)
+    index++;
+  for (; index < own->count; index++)
+    PUSH (arena, *trace, own->items[index]);
+  if (!task)
+    return NULL;
+  if (trace->count == before && (whole || task->info.enter_site))
+    add_known_call (trace, arena, thread, task);
+
+  struct list stack = task_stack (task, false);
+  struct task *bottom = stack.items[stack.count - 1];
+  if (!worker_of (bottom))
+    return NULL;
+  if (trace->count == before || trace->items[trace->count - 1].task != bottom)
+    {
+      struct fold fold = { .task = bottom };
+      name_construct (target, &fold);
+      PUSH (arena, *trace, fold_line (target, thread, &fold, 0));
+    }
+  return task_below (bottom);
+}
+
+struct trace
+trace_across_threads (struct inspect_target *target, struct thread *thread,
+                      struct arena *arena)
+{
+  struct trace trace = { 0 };
+  struct task *task = thread->agent ? thread->agent->task : NULL;
+  task = add_piece (target, &trace, arena, thread, task, true);
+  while (task && (thread = thread_of (task->runtime, task->info.thread)))
+    {
+      if (trace.count >= MAX_FRAMES)
+        {
+          PUSH (arena, trace, gap_line (thread, 0));
+          break;
+        }
+      task = add_piece (target, &trace, arena, thread, task, false);
+    }
+  correct_call_lines (&trace);
+  return trace;
+}

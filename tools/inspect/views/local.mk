@@ -1,0 +1,11 @@
+# The text of the views.
+
+tools_inspect_libinspect_la_SOURCES += \
+  tools/inspect/views/settings.c \
+  tools/inspect/views/tasks.c \
+  tools/inspect/views/teams.c \
+  tools/inspect/views/threads.c \
+  tools/inspect/views/views.c \
+  tools/inspect/views/views.h \
+  tools/inspect/views/words.c \
+  tools/inspect/views/words.h

@@ -1,0 +1,236 @@
+/* From an address to functions and source lines, inlined ones included.  */
+
+#include <dwarf.h>
+#include <inttypes.h>
+
+#include "inspect/model/names.h"
+#include "process/process.h"
+
+#define MAX_DIE_DEPTH 256
+
+/* Part of the code of a function.  */
+struct function_range
+{
+  Dwarf_Addr low, high;
+  Dwarf_Die die;
+  const char *host; /* The name of the function that it is nested in.  */
+};
+
+struct unit
+{
+  struct function_range *items;
+  size_t count;
+};
+
+static const char *
+string_of (Dwarf_Die *die, int name)
+{
+  Dwarf_Attribute attribute;
+  return dwarf_formstring (dwarf_attr_integrate (die, name, &attribute));
+}
+
+static Dwarf_Word
+number_of (Dwarf_Die *die, int name)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Word value = 0;
+  dwarf_formudata (dwarf_attr (die, name, &attribute), &value);
+  return value;
+}
+
+/* GCC nests an outlined body in the function that it came from, although its
+   code lies elsewhere.  So dwarf_getscopes, which goes by address, misses it.
+ */
+static void
+index_functions (struct arena *arena, struct unit *unit, Dwarf_Die *parent,
+                 const char *host, int depth)
+{
+  Dwarf_Die die;
+  if (depth == MAX_DIE_DEPTH || dwarf_child (parent, &die) != 0)
+    return;
+  do
+    {
+      bool function = dwarf_tag (&die) == DW_TAG_subprogram;
+      Dwarf_Addr base, low, high;
+      for (ptrdiff_t next = 0;
+           function
+           && (next = dwarf_ranges (&die, next, &base, &low, &high)) > 0;)
+        PUSH (arena, *unit, (struct function_range){ low, high, die, host });
+      if (dwarf_haschildren (&die) > 0
+          && dwarf_tag (&die) != DW_TAG_inlined_subroutine)
+        index_functions (arena, unit, &die,
+                         function && !host ? dwarf_diename (&die) : host,
+                         depth + 1);
+    }
+  while (dwarf_siblingof (&die, &die) == 0);
+}
+
+static struct function_range *
+find_function (struct module *module, Dwarf_Die *root, Dwarf_Addr pc)
+{
+  struct arena *arena = &module->process->arena;
+  struct unit *unit = map_get (&module->units, dwarf_dieoffset (root));
+  if (!unit)
+    {
+      unit = NEW (arena, struct unit);
+      map_put (arena, &module->units, dwarf_dieoffset (root), unit);
+      index_functions (arena, unit, root, NULL, 0);
+    }
+  for (size_t i = 0; i < unit->count; i++)
+    if (pc >= unit->items[i].low && pc < unit->items[i].high)
+      return &unit->items[i];
+  return NULL;
+}
+
+/* Move *SCOPE to its child that has the code at PC.  */
+static bool
+enter_scope (Dwarf_Die *scope, Dwarf_Addr pc)
+{
+  Dwarf_Die die;
+  for (int end = dwarf_child (scope, &die); !end;
+       end = dwarf_siblingof (&die, &die))
+    if (dwarf_haspc (&die, pc) > 0)
+      {
+        *scope = die;
+        return true;
+      }
+  return false;
+}
+
+/* A C++ name is complete only when mangled.  */
+static const char *
+inlined_name (Dwarf_Die *die)
+{
+  const char *name = string_of (die, DW_AT_linkage_name);
+  return name ? name : string_of (die, DW_AT_name);
+}
+
+/* The symbol is best for C++ and for Fortran modules.  For other Fortran it
+   has an underscore, or is MAIN__ instead of the program's name.  */
+static const char *
+real_name (struct process *process, struct function_range *function,
+           const char *symbol)
+{
+  if (starts_with (symbol, "_Z") || is_from_fortran_module (symbol))
+    return symbol;
+  const char *name = string_of (&function->die, DW_AT_name);
+  if (function->host && starts_with (name, "MAIN__."))
+    return FORMAT (process, "%s%s", function->host, strchr (name, '.'));
+  return name ? name : symbol;
+}
+
+/* Several lines can start at one address.  Return the first or the last.  */
+static Dwarf_Line *
+line_at (Dwarf_Die *root, Dwarf_Addr pc, bool first)
+{
+  Dwarf_Lines *lines;
+  size_t low = 0, high;
+  if (!first || dwarf_getsrclines (root, &lines, &high) != 0)
+    return dwarf_getsrc_die (root, pc);
+  while (low < high)
+    {
+      size_t middle = (low + high) / 2;
+      Dwarf_Line *line = dwarf_onesrcline (lines, middle);
+      Dwarf_Addr address = 0;
+      bool ends = false;
+      dwarf_lineaddr (line, &address);
+      dwarf_lineendsequence (line, &ends);
+      if (address < pc || (address == pc && ends))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return dwarf_onesrcline (lines, low);
+}
+
+/* Name code that has no symbol as addr2line wants it, unless it is of no
+   interest to the user.  */
+static const char *
+offset_name (struct module *module, uint64_t address)
+{
+  struct process *process = module->process;
+  FOR_EACH (struct runtime, runtime, process->target->symbols.runtimes)
+    if (runtime->module == module_at (process->target, address)
+        && !runtime->embedded)
+      return NULL;
+  Dwarf_Addr bias = module->start;
+  dwfl_module_getelf (module->dwfl, &bias);
+  return is_system_code (process->target, address)
+             ? NULL
+             : FORMAT (process, "%s+0x%" PRIx64, file_name (module->path),
+                       address - bias);
+}
+
+/* Return the symbol that ADDRESS is *OFFSET bytes into, or null.  */
+static const char *
+symbol_at (struct module *module, uint64_t address, GElf_Off *offset)
+{
+  GElf_Sym symbol;
+  const char *name = dwfl_module_addrinfo (module->dwfl, address, offset,
+                                           &symbol, NULL, NULL, NULL);
+  /* In a stripped file, the nearest label is no guide.  */
+  if (!name || *offset >= symbol.st_size)
+    return NULL;
+  return FORMAT (module->process, "%.*s", (int)strcspn (name, "@"), name);
+}
+
+/* Reply with the functions that are inlined into SCOPE at PC, innermost first.
+   Move *FILE and *LINE from the place of PC to that of the outermost call.  */
+static void
+reply_inlined (struct inspect_target *target, Dwarf_Die *root, Dwarf_Die scope,
+               Dwarf_Addr pc, const char **file, int *line)
+{
+  Dwarf_Die inlined[MAX_DIE_DEPTH];
+  size_t count = 0;
+  while (count < MAX_DIE_DEPTH && enter_scope (&scope, pc))
+    if (dwarf_tag (&scope) == DW_TAG_inlined_subroutine)
+      inlined[count++] = scope;
+  Dwarf_Files *files = NULL;
+  dwarf_getsrcfiles (root, &files, NULL);
+  while (count--)
+    {
+      Dwarf_Die *call = &inlined[count];
+      inspect_reply_code (target, inlined_name (call), *file, *line);
+      *file = dwarf_filesrc (files, number_of (call, DW_AT_call_file), NULL,
+                             NULL);
+      *line = number_of (call, DW_AT_call_line);
+    }
+}
+
+void
+describe_code (void *context, uint64_t address)
+{
+  struct process *process = context;
+  struct module *module = find_module (process, address);
+  if (!module)
+    return;
+  GElf_Off offset = 0;
+  const char *name = symbol_at (module, address, &offset);
+
+  /* The C library's lines take long to unpack and tell the user nothing.  */
+  Dwarf_Addr bias;
+  Dwarf_Die *root = is_system_code (process->target, address)
+                        ? NULL
+                        : dwfl_module_addrdie (module->dwfl, address, &bias);
+  if (!root)
+    {
+      inspect_reply_code (process->target,
+                          name ? name : offset_name (module, address), NULL,
+                          0);
+      return;
+    }
+
+  Dwarf_Addr pc = address - bias;
+  struct function_range *function = find_function (module, root, pc);
+  /* The entry of an outlined body stands for its directive.  */
+  bool entry = name && offset == 0 && strstr (name, "._omp_fn.");
+  Dwarf_Line *line = line_at (root, pc, entry);
+  const char *file = dwarf_linesrc (line, NULL, NULL);
+  int number = 0;
+  dwarf_lineno (line, &number);
+  if (function && !entry)
+    reply_inlined (process->target, root, function->die, pc, &file, &number);
+  inspect_reply_code (process->target,
+                      function ? real_name (process, function, name) : name,
+                      file, number);
+}
