@@ -75,6 +75,20 @@ struct inspect_callbacks
   /* inspect_reply_frame, innermost first, for up to LIMIT frames on the own
      stack of the thread with that ID: no inlined frames, no borrowed ones.  */
   void (*list_frames) (void *context, uint64_t id, int limit);
+
+  /* The rest may be null, at the price of a poorer diagnosis.  */
+
+  /* inspect_reply_register, for those of the null-terminated NAMES that the
+     thread with that ID has in its innermost frame.  The names are GDB's, and
+     replies for others are ignored.  A front end that can read /proc may add
+     inspect_reply_system_call, or give only that.  */
+  void (*list_registers) (void *context, uint64_t id,
+                          const char *const *names);
+  /* inspect_reply_module_range, for every loaded ELF file.  */
+  void (*list_modules) (void *context);
+  /* inspect_reply_child for each child process, and
+     inspect_reply_caught_signals.  */
+  void (*describe_process) (void *context);
 };
 
 /* Arguments are copied.  An unknown string is null and an unknown line 0.  */
@@ -91,11 +105,54 @@ void inspect_reply_thread (struct inspect_target *,
                            const struct inspect_thread *, const char *label);
 void inspect_reply_frame (struct inspect_target *, uint64_t pc, uint64_t sp,
                           uint64_t flags);
+/* After inspect_reply_code: the name of the function that this one is nested
+   in by its debug information.  Only that tells what the Fortran program is
+   called whose regions are MAIN__._omp_fn.N.  */
+void inspect_reply_enclosing (struct inspect_target *, const char *function);
+
+/* These two add to the latest inspect_reply_thread.  */
+
+/* The siginfo_t of its last signal, whatever that was: si_signo, si_code,
+   si_pid and si_addr.  The library decides whether it stands for a crash.  */
+void inspect_reply_signal (struct inspect_target *, int number, int code,
+                           uint64_t sender, uint64_t address);
+/* The letter for its state in /proc, from before it was stopped.  */
+void inspect_reply_kernel_state (struct inspect_target *, int letter);
+
+void inspect_reply_register (struct inspect_target *, const char *name,
+                             uint64_t value);
+/* The call that the thread is blocked in, with its six ARGUMENTS, as in
+   /proc/PID/task/LWP/syscall.  A NUMBER of -1 means that it is in none.  */
+void inspect_reply_system_call (struct inspect_target *, int64_t number,
+                                const uint64_t *arguments);
+/* START is the address of the ELF header, and END that after its last byte. */
+void inspect_reply_module_range (struct inspect_target *, const char *path,
+                                 uint64_t start, uint64_t end);
+/* INNER_PID is as INNER_LWP of a thread.  */
+void inspect_reply_child (struct inspect_target *, uint64_t pid,
+                          uint64_t inner_pid, const char *name);
+/* The signals with a handler, as SigCgt in /proc: bit 0 is signal 1.  */
+void inspect_reply_caught_signals (struct inspect_target *, uint64_t mask);
+
+/* Whether a signal stands for a crash of process PID.  The other arguments are
+   those of inspect_reply_signal.  */
+int inspect_is_crash (uint64_t pid, int number, int code, uint64_t sender);
 
 /* The life of a target.  */
 
-/* Start on process PID, whose program is called NAME.  This copies CALLBACKS
-   and calls none of them.  */
+struct inspect_process
+{
+  uint64_t pid;
+  const char *name; /* Of its program; may be null.  */
+  int32_t machine;  /* As e_machine in ELF; 0 if unknown.  */
+  int32_t pointer_size, big_endian;
+};
+
+/* This copies CALLBACKS and PROCESS, and calls no callback.  */
+struct inspect_target *
+inspect_open_process (const struct inspect_callbacks *callbacks, void *context,
+                      const struct inspect_process *process);
+/* The old form, which ignores the optional callbacks.  */
 struct inspect_target *inspect_open (const struct inspect_callbacks *callbacks,
                                      void *context, uint64_t pid,
                                      const char *name, int pointer_size,

@@ -42,7 +42,7 @@ group_threads (struct inspect_target *target, struct map *nodes)
   struct arena *arena = &target->state.arena;
   struct map holders = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-    if (thread->blocked && !is_barrier_wait (thread->agent->wait.kind)
+    if (thread->blocked && !is_barrier_wait (thread->omp->wait.kind)
         && thread->blockers->threads.count == 1)
       map_put (arena, &holders, (uintptr_t)thread->blockers->threads.items[0],
                thread);
@@ -67,7 +67,7 @@ static void
 print_edges (FILE *out, struct inspect_target *target, size_t number,
              const struct thread *thread, const struct map *nodes)
 {
-  const gompd_wait_info_t *wait = &thread->agent->wait;
+  const gompd_wait_info_t *wait = &thread->omp->wait;
   const char *label = is_mutex_wait (wait->kind)
                           ? mutex_name (target, wait->kind, wait->object)
                           : "";
@@ -132,13 +132,13 @@ print_dot_process (FILE *out, struct process *process, size_t *count)
     {
       struct thread *first = group->members.items[0];
       fprintf (out, "    t%zu_%zu [", number, first->order);
-      const char *place = where (target, first);
-      print_label (out,
-                   SAY (target, "%s\n%s%s%s",
-                        group->members.count == 1
-                            ? thread_name (target, first, true)
-                            : thread_names (target, &group->members),
-                        activity_summary (first), *place ? "\n" : "", place));
+      const char *location = where (target, first);
+      print_label (out, SAY (target, "%s\n%s%s%s",
+                             group->members.count == 1
+                                 ? thread_name (target, first, true)
+                                 : thread_names (target, &group->members),
+                             activity_summary (first), *location ? "\n" : "",
+                             location));
       fputs (is_culprit (first) || (first->ids.signal && !first->blocked)
                  ? ", color=red, penwidth=2];\n"
                  : "];\n",

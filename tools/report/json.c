@@ -53,9 +53,10 @@ frames_to_json (struct inspect_target *target, struct shared *shared,
   for (const struct line *line = trace.items; trace.count--; line++)
     json_array_append_new (
         array,
-        json_pack ("{ss ss? so? ss}", "function", line->place.function, "file",
-                   line->place.file, "line",
-                   line->place.file ? json_integer (line->place.line) : NULL,
+        json_pack ("{ss ss? so? ss}", "function", line->location.function,
+                   "file", line->location.file, "line",
+                   line->location.file ? json_integer (line->location.line)
+                                       : NULL,
                    "kind", kinds[line->kind]));
   return array;
 }
@@ -71,16 +72,16 @@ thread_to_json (struct inspect_target *target, struct shared *shared,
   if (!waits_for)
     waits_for = share (shared, blockers,
                        tids_to_json (&blockers->threads, MAX_WAITS_FOR));
-  const struct agent *agent = thread->agent;
-  const struct region *region = agent ? agent->region : NULL;
+  const struct omp_thread *omp = thread->omp;
+  const struct region *region = omp ? omp->region : NULL;
   bool known = target->symbols.runtimes.count;
   return json_pack (
       "{sI ss so? so? so? ss? ss? ss? sb sO sI sO}", "tid",
       (json_int_t)thread->ids.lwp, "state", state_name (thread), "thread_num",
-      region ? json_integer (agent->info.thread_num) : NULL, "level",
+      region ? json_integer (omp->info.thread_num) : NULL, "level",
       region ? json_integer (region->info.level) : NULL, "team_size",
       region ? json_integer (region->info.size) : NULL, "place",
-      nest_place (target, thread), "activity",
+      nest_path (target, thread), "activity",
       known ? activity_summary (thread) : NULL, "details",
       known ? activity_details (target, thread) : NULL, "blocked",
       thread->blocked, "waits_for", waits_for, "waits_for_count",

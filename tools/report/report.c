@@ -53,10 +53,10 @@ group_for_trace (struct arena *arena, struct groups *groups,
   key[count++] = (uintptr_t)tag;
   for (size_t i = 0; i < trace->count; i++)
     {
-      const struct place *place = &trace->items[i].place;
-      key[count++] = (uintptr_t)place->function;
-      key[count++] = (uintptr_t)place->file;
-      key[count++] = place->line;
+      const struct location *location = &trace->items[i].location;
+      key[count++] = (uintptr_t)location->function;
+      key[count++] = (uintptr_t)location->file;
+      key[count++] = location->line;
     }
   struct group *group = group_for (arena, groups, key, count * sizeof *key);
   free (key);
@@ -72,12 +72,12 @@ group_for_trace (struct arena *arena, struct groups *groups,
 static size_t
 count_repeats (const struct trace *trace, size_t first)
 {
-  const struct place *place = &trace->items[first].place;
+  const struct location *location = &trace->items[first].location;
   size_t end = first + 1;
   while (end < trace->count
-         && trace->items[end].place.function == place->function
-         && trace->items[end].place.file == place->file
-         && trace->items[end].place.line == place->line)
+         && trace->items[end].location.function == location->function
+         && trace->items[end].location.file == location->file
+         && trace->items[end].location.line == location->line)
     end++;
   return end - first;
 }
@@ -95,7 +95,8 @@ print_trace (FILE *out, const struct trace *trace, const char *indent)
           continue;
         }
       const struct line *line = &trace->items[i];
-      fprintf (out, "%s%s%s", indent, format_place (&arena, &line->place),
+      fprintf (out, "%s%s%s", indent,
+               format_location (&arena, &line->location),
                line->kind == LINE_INLINED ? " (inlined)" : "");
       repeats = count_repeats (trace, i);
       if (repeats > 2)
@@ -110,7 +111,7 @@ print_trace (FILE *out, const struct trace *trace, const char *indent)
 static const char *
 section_title (struct inspect_target *target, const struct thread *thread)
 {
-  const struct region *region = thread->agent ? thread->agent->region : NULL;
+  const struct region *region = thread->omp ? thread->omp->region : NULL;
   if (!region || !region->info.function)
     return target->symbols.runtimes.count ? "outside parallel regions"
                                           : "stacks";
@@ -185,10 +186,9 @@ print_section (FILE *out, struct inspect_target *target,
                activity);
       /* In the closing barrier, the rest is as for the whole team.  */
       const struct trace *trace = group->data;
-      if (!first->agent
-          || first->agent->wait.kind != gompd_wait_closing_barrier
+      if (!first->omp || first->omp->wait.kind != gompd_wait_closing_barrier
           || stacks.all.count == 1
-          || (trace->count && trace->items[0].task != first->agent->task))
+          || (trace->count && trace->items[0].task != first->omp->task))
         print_trace (out, trace, "      ");
     }
   arena_clear (&arena);

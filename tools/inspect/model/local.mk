@@ -1,9 +1,13 @@
 # The stopped process, as linked records.
 
 tools_inspect_libinspect_la_SOURCES += \
+  tools/inspect/model/facts.c \
+  tools/inspect/model/facts.h \
   tools/inspect/model/memory.c \
   tools/inspect/model/names.c \
   tools/inspect/model/names.h \
+  tools/inspect/model/registers.c \
+  tools/inspect/model/registers.h \
   tools/inspect/model/snapshot.c \
   tools/inspect/model/snapshot.h \
   tools/inspect/model/symbols.c \

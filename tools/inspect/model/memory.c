@@ -79,13 +79,20 @@ decode_integer (const void *bytes, int size, bool big_endian)
 }
 
 bool
-read_pointer (struct inspect_target *target, uint64_t address, uint64_t *value)
+read_integer (struct inspect_target *target, uint64_t address, int size,
+              uint64_t *value)
 {
   char bytes[8] = { 0 };
-  if (!read_target (target, address, bytes, target->pointer_size))
+  if (!read_target (target, address, bytes, size))
     return false;
-  *value = decode_integer (bytes, target->pointer_size, target->big_endian);
+  *value = decode_integer (bytes, size, target->big_endian);
   return true;
+}
+
+bool
+read_pointer (struct inspect_target *target, uint64_t address, uint64_t *value)
+{
+  return read_integer (target, address, target->pointer_size, value);
 }
 
 static struct inspect_target *

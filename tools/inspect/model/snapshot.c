@@ -2,6 +2,7 @@
 
 #include "inspect/model/snapshot.h"
 
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +20,9 @@ add_task (struct runtime *runtime, gompd_id_t id,
   task->runtime = runtime;
   task->info = *info;
   task->wait = -1;
-  /* On s390x, our one big-endian CPU, a frame's address is its caller's stack
-     pointer.  Move it into the frame, where it is on the others.  */
-  if (runtime->target->big_endian)
+  /* On s390, a frame's address is its caller's stack pointer.  Move it into
+     the frame, where it is on other CPUs.  */
+  if (runtime->target->machine == EM_S390)
     {
       task->info.enter_frame -= info->enter_frame != 0;
       task->info.exit_frame -= info->exit_frame != 0;
@@ -60,38 +61,38 @@ get_region (struct runtime *runtime, gompd_id_t id)
   return region;
 }
 
-static struct agent *
-add_agent (struct runtime *runtime, gompd_id_t id,
-           const gompd_thread_info_t *info)
+static struct omp_thread *
+add_omp_thread (struct runtime *runtime, gompd_id_t id,
+                const gompd_thread_info_t *info)
 {
-  struct agent *agent = NEW (arena_of (runtime), struct agent);
-  agent->runtime = runtime;
-  agent->info = *info;
-  agent->task = get_task (runtime, info->task);
-  agent->region = get_region (runtime, info->parallel);
-  if (!agent->task || !agent->region)
+  struct omp_thread *omp = NEW (arena_of (runtime), struct omp_thread);
+  omp->runtime = runtime;
+  omp->info = *info;
+  omp->task = get_task (runtime, info->task);
+  omp->region = get_region (runtime, info->parallel);
+  if (!omp->task || !omp->region)
     {
-      agent->task = NULL;
-      agent->region = NULL;
+      omp->task = NULL;
+      omp->region = NULL;
     }
   else
     succeeded (runtime,
-               gompd_get_wait_info (runtime->space, info->task, &agent->wait),
+               gompd_get_wait_info (runtime->space, info->task, &omp->wait),
                "a wait");
-  map_put (arena_of (runtime), &runtime->agents, id, agent);
-  return agent;
+  map_put (arena_of (runtime), &runtime->omp_threads, id, omp);
+  return omp;
 }
 
-struct agent *
-get_agent (struct runtime *runtime, gompd_id_t id)
+struct omp_thread *
+get_omp_thread (struct runtime *runtime, gompd_id_t id)
 {
-  struct agent *agent = map_get (&runtime->agents, id);
+  struct omp_thread *omp = map_get (&runtime->omp_threads, id);
   gompd_thread_info_t info;
-  if (!agent && id
+  if (!omp && id
       && succeeded (runtime, gompd_get_thread_info (runtime->space, id, &info),
                     "a thread"))
-    agent = add_agent (runtime, id, &info);
-  return agent;
+    omp = add_omp_thread (runtime, id, &info);
+  return omp;
 }
 
 struct task *
@@ -132,11 +133,11 @@ wait_of (struct task *task)
   return task->wait;
 }
 
-struct agent *
+struct omp_thread *
 worker_of (struct task *task)
 {
   return is_implicit (task) && task->info.thread_num
-             ? get_agent (task->runtime, task->info.thread)
+             ? get_omp_thread (task->runtime, task->info.thread)
              : NULL;
 }
 
@@ -146,7 +147,7 @@ task_base (struct task *task)
   if (task->info.exit_frame)
     return task->info.exit_frame;
   /* Before and after its body, as in the closing barrier.  */
-  struct agent *worker = worker_of (task);
+  struct omp_thread *worker = worker_of (task);
   struct task *below = task_below (task);
   return worker  ? worker->info.root_sp
          : below ? below->info.enter_frame
@@ -178,10 +179,10 @@ static ompd_rc_t
 visit_thread (const gompd_thread_info_t *info, void *data)
 {
   struct runtime *runtime = data;
-  if (runtime->agents.count >= MAX_THREADS)
+  if (runtime->omp_threads.count >= MAX_THREADS)
     return ompd_rc_nomem;
-  if (!map_get (&runtime->agents, info->id))
-    add_agent (runtime, info->id, info);
+  if (!map_get (&runtime->omp_threads, info->id))
+    add_omp_thread (runtime, info->id, info);
   thread_of (runtime, info->id);
   return ompd_rc_ok;
 }
@@ -285,11 +286,11 @@ take_snapshot (struct inspect_target *target)
   FOR_EACH (struct thread, thread, state->threads)
     {
       snapshot->moving |= thread->ids.running != 0;
-      for (struct agent *agent = thread->agent; agent; agent = agent->next)
+      for (struct omp_thread *omp = thread->omp; omp; omp = omp->next)
         {
-          if (agent->region)
-            collect_regions (snapshot, agent->region);
-          struct list stack = task_stack (agent->task, false);
+          if (omp->region)
+            collect_regions (snapshot, omp->region);
+          struct list stack = task_stack (omp->task, false);
           FOR_EACH (struct task, task, stack)
             {
               task->on_stack = true;

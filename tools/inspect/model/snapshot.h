@@ -25,7 +25,11 @@ struct thread
   bool listed;       /* The front end knows it.  */
   size_t order;      /* In the state's THREADS.  */
   /* Its part in each runtime that knows it, the one it is busy in first.  */
-  struct agent *agent;
+  struct omp_thread *omp;
+  int signal_code;             /* The si_code of its fatal signal.  */
+  char kernel_state;           /* As in /proc, before it was stopped; or 0.  */
+  struct registers *registers; /* See registers.h.  */
+  struct wait *wait;           /* See sources.h.  */
 
   VECTOR (struct inspect_frame) frames;
   int frame_limit;
@@ -39,15 +43,15 @@ struct thread
 };
 
 /* A thread as one runtime sees it.  */
-struct agent
+struct omp_thread
 {
   struct runtime *runtime;
   gompd_thread_info_t info;
   struct task *task; /* These two are null if it is idle.  */
   struct region *region;
-  gompd_wait_info_t wait; /* Of TASK.  */
-  struct thread *thread;  /* See thread_of.  */
-  struct agent *next;     /* Of the same thread.  */
+  gompd_wait_info_t wait;  /* Of TASK.  */
+  struct thread *thread;   /* See thread_of.  */
+  struct omp_thread *next; /* Of the same thread.  */
 };
 
 struct region
@@ -57,7 +61,7 @@ struct region
   VECTOR (gompd_member_info_t) members; /* Only in a snapshot, as is...  */
   struct list children;                 /* ...this.  */
   bool collected;
-  const char *prefix; /* Of its threads' places in the nest, as "1.".  */
+  const char *prefix; /* Of its threads' locations in the nest, as "1.".  */
 
   bool has_queued, has_barrier_waiter;
   node_t tasks_node, runner_node, barrier_nodes[2];
@@ -103,7 +107,7 @@ struct snapshot
 /* snapshot.c.  */
 
 /* These return null for the id 0, and for what cannot be read.  */
-struct agent *get_agent (struct runtime *, gompd_id_t);
+struct omp_thread *get_omp_thread (struct runtime *, gompd_id_t);
 struct region *get_region (struct runtime *, gompd_id_t);
 struct task *get_task (struct runtime *, gompd_id_t);
 
@@ -119,7 +123,7 @@ gompd_wait_kind_t wait_of (struct task *);
 /* The stack address above TASK's own frames.  */
 uint64_t task_base (struct task *);
 /* If TASK is the implicit task of a worker, return that worker.  */
-struct agent *worker_of (struct task *);
+struct omp_thread *worker_of (struct task *);
 
 /* Read all threads, regions and tasks.  This needs no symbols.  */
 struct snapshot *take_snapshot (struct inspect_target *);
@@ -129,11 +133,12 @@ bool read_global_icv (struct runtime *, const char *name, ompd_word_t *value);
 
 /* threads.c.  */
 
-/* Return RUNTIME's agent for a thread, or null, without listing threads.  */
-struct agent *find_agent (struct runtime *, const struct inspect_thread *);
+/* Return RUNTIME's omp for a thread, or null, without listing threads.  */
+struct omp_thread *find_omp_thread (struct runtime *,
+                                    const struct inspect_thread *);
 /* Likewise in the runtime that the thread is busy in.  */
-struct agent *find_busy_agent (struct inspect_target *,
-                               const struct inspect_thread *);
+struct omp_thread *find_busy_omp_thread (struct inspect_target *,
+                                         const struct inspect_thread *);
 
 /* The next three list the front end's threads.  */
 const struct list *all_threads (struct inspect_target *);
@@ -141,6 +146,11 @@ struct thread *find_thread (struct inspect_target *,
                             const struct inspect_thread *);
 /* The thread that RUNTIME calls ID, or null.  */
 struct thread *thread_of (struct runtime *, gompd_id_t id);
+
+/* The listed thread with that LWP, as the process itself knows it, or with
+   that pthread_t; or null.  */
+struct thread *thread_by_lwp (struct inspect_target *, uint64_t lwp);
+struct thread *thread_by_pthread (struct inspect_target *, uint64_t pthread);
 
 /* Put THREADS in the front end's order, each once.  */
 void sort_threads (struct list *threads);
@@ -157,7 +167,7 @@ is_implicit (const struct task *task)
 static inline bool
 is_idle (const struct thread *thread)
 {
-  return thread->agent && thread->agent->info.state == ompt_state_idle;
+  return thread->omp && thread->omp->info.state == ompt_state_idle;
 }
 
 static inline bool

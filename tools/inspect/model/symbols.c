@@ -25,10 +25,34 @@ inspect_reply_address (struct inspect_target *target, uint64_t address)
 struct addresses
 find_symbol (struct inspect_target *target, const char *name)
 {
-  struct addresses *found = NEW (&target->symbols.arena, struct addresses);
-  target->reply = found;
-  target->callbacks.find_symbol (target->context, name);
-  return *found;
+  struct arena *arena = &target->symbols.arena;
+  struct group *known
+      = group_for_text (arena, &target->symbols.addresses, name);
+  if (!known->data)
+    {
+      target->reply = known->data = NEW (arena, struct addresses);
+      target->callbacks.find_symbol (target->context, name);
+    }
+  return *(struct addresses *)known->data;
+}
+
+void
+inspect_reply_module_range (struct inspect_target *target, const char *path,
+                            uint64_t start, uint64_t end)
+{
+  struct loaded_file *file = NEW (&target->symbols.arena, struct loaded_file);
+  *file
+      = (struct loaded_file){ intern (target, path ? path : ""), start, end };
+  PUSH (&target->symbols.arena, target->symbols.files, file);
+}
+
+const struct list *
+loaded_files (struct inspect_target *target)
+{
+  if (!target->symbols.files_listed && target->callbacks.list_modules)
+    target->callbacks.list_modules (target->context);
+  target->symbols.files_listed = true;
+  return &target->symbols.files;
 }
 
 void
@@ -86,32 +110,32 @@ data_at (struct inspect_target *target, uint64_t address)
 }
 
 bool
-is_outlined (const struct place *place)
+is_outlined (const struct location *location)
 {
-  return place->symbol && strstr (place->symbol, "._omp_fn.");
+  return location->symbol && strstr (location->symbol, "._omp_fn.");
 }
 
 bool
-is_fortran (const struct place *place)
+is_fortran (const struct location *location)
 {
   static const char *const suffixes[] = { ".f",   ".for", ".ftn",
                                           ".fpp", ".f77", ".f90",
                                           ".f95", ".f03", ".f08" };
-  const char *suffix = place->file ? strrchr (place->file, '.') : NULL;
+  const char *suffix = location->file ? strrchr (location->file, '.') : NULL;
   for (size_t i = 0; suffix && i < LENGTH (suffixes); i++)
     if (strcasecmp (suffix, suffixes[i]) == 0)
       return true;
-  return is_from_fortran_module (place->symbol)
-         || starts_with (place->symbol, "MAIN__");
+  return is_from_fortran_module (location->symbol)
+         || starts_with (location->symbol, "MAIN__");
 }
 
 static const char *
-tidy_name (struct arena *arena, const struct place *place)
+tidy_name (struct arena *arena, const struct location *location)
 {
-  const char *name = function_name (arena, place->symbol);
+  const char *name = function_name (arena, location->symbol);
   int length = strlen (name);
   /* gfortran adds an underscore to a procedure outside modules.  */
-  return is_fortran (place) && length > 1 && name[length - 1] == '_'
+  return is_fortran (location) && length > 1 && name[length - 1] == '_'
                  && name[length - 2] != '_'
              ? arena_format (arena, "%.*s", length - 1, name)
              : name;
@@ -122,17 +146,27 @@ inspect_reply_code (struct inspect_target *target, const char *function,
                     const char *file, int line)
 {
   struct arena *arena = &target->symbols.arena;
-  struct place place
+  struct location location
       = { .symbol = function ? intern (target, function) : NULL };
   if (file && line > 0)
     {
-      place.file = intern (target, file);
-      place.line = line;
+      location.file = intern (target, file);
+      location.line = line;
     }
   if (function)
-    place.function = intern (target, tidy_name (&target->scratch, &place));
+    location.function
+        = intern (target, tidy_name (&target->scratch, &location));
   struct code *code = target->reply;
-  PUSH (arena, *code, place);
+  PUSH (arena, *code, location);
+}
+
+void
+inspect_reply_enclosing (struct inspect_target *target, const char *function)
+{
+  struct code *code = target->reply;
+  struct location *last = code->count ? &code->items[code->count - 1] : NULL;
+  if (function && last && starts_with (last->symbol, "MAIN__"))
+    last->function = intern (target, function);
 }
 
 const struct code *
@@ -145,7 +179,7 @@ code_at (struct inspect_target *target, uint64_t address)
   target->reply = code = NEW (arena, struct code);
   target->callbacks.describe_code (target->context, address);
   if (!code->count)
-    PUSH (arena, *code, (struct place){ 0 });
+    PUSH (arena, *code, (struct location){ 0 });
   for (size_t i = 0; i < code->count; i++)
     if (!code->items[i].function)
       {
@@ -179,7 +213,7 @@ is_system_code (struct inspect_target *target, uint64_t address)
   return false;
 }
 
-const struct place *
+const struct location *
 real_function (struct inspect_target *target, uint64_t address)
 {
   const struct code *code = code_at (target, address);
@@ -193,11 +227,11 @@ is_runtime_code (struct runtime *runtime, uint64_t address)
     return false;
   if (!runtime->embedded)
     return true;
-  const struct place *place = real_function (runtime->target, address);
-  return !is_outlined (place)
-         && (starts_with (place->symbol, "GOMP_")
-             || starts_with (place->symbol, "gomp_")
-             || starts_with (place->symbol, "ompd_bp_"));
+  const struct location *location = real_function (runtime->target, address);
+  return !is_outlined (location)
+         && (starts_with (location->symbol, "GOMP_")
+             || starts_with (location->symbol, "gomp_")
+             || starts_with (location->symbol, "ompd_bp_"));
 }
 
 bool
@@ -211,7 +245,7 @@ is_users_code (struct inspect_target *target, uint64_t address)
 
 /* The call into the runtime often has the line of the statement before it, but
    the body starts at the directive.  */
-const struct place *
+const struct location *
 construct_at (struct runtime *runtime, uint64_t function, uint64_t site)
 {
   return function && !is_runtime_code (runtime, function)
@@ -220,9 +254,10 @@ construct_at (struct runtime *runtime, uint64_t function, uint64_t site)
 }
 
 const char *
-format_place (struct arena *arena, const struct place *place)
+format_location (struct arena *arena, const struct location *location)
 {
-  return place->file ? arena_format (arena, "%s at %s:%d", place->function,
-                                     file_name (place->file), place->line)
-                     : place->function;
+  return location->file
+             ? arena_format (arena, "%s at %s:%d", location->function,
+                             file_name (location->file), location->line)
+             : location->function;
 }

@@ -2,23 +2,39 @@
 
 #include "inspect/model/target.h"
 
+#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define OMPD_API_VERSION 202111
 
 struct inspect_target *
-inspect_open (const struct inspect_callbacks *callbacks, void *context,
-              uint64_t pid, const char *name, int pointer_size, int big_endian)
+inspect_open_process (const struct inspect_callbacks *callbacks, void *context,
+                      const struct inspect_process *process)
 {
   struct inspect_target *target = must (calloc (1, sizeof *target));
   target->callbacks = *callbacks;
   target->context = context;
-  target->pid = pid;
-  target->name = escape (&target->arena, name ? file_name (name) : "?");
-  target->pointer_size = pointer_size == 4 ? 4 : 8;
-  target->big_endian = big_endian;
+  target->pid = process->pid;
+  target->name = escape (&target->arena,
+                         process->name ? file_name (process->name) : "?");
+  target->machine = process->machine;
+  target->pointer_size = process->pointer_size == 4 ? 4 : 8;
+  target->big_endian = process->big_endian;
   return target;
+}
+
+struct inspect_target *
+inspect_open (const struct inspect_callbacks *callbacks, void *context,
+              uint64_t pid, const char *name, int pointer_size, int big_endian)
+{
+  struct inspect_callbacks all = { 0 };
+  memcpy (&all, callbacks,
+          offsetof (struct inspect_callbacks, list_registers));
+  return inspect_open_process (
+      &all, context,
+      &(struct inspect_process){ pid, name, big_endian ? EM_S390 : EM_NONE,
+                                 pointer_size, big_endian });
 }
 
 void
@@ -29,8 +45,8 @@ inspect_forget_state (struct inspect_target *target)
       if (runtime->in_snapshot)
         gompd_end_snapshot (runtime->space);
       runtime->in_snapshot = false;
-      runtime->agents = runtime->regions = runtime->tasks = runtime->taskgroups
-          = (struct map){ 0 };
+      runtime->omp_threads = runtime->regions = runtime->tasks
+          = runtime->taskgroups = (struct map){ 0 };
     }
   arena_clear (&target->state.arena);
   target->state = (struct state){ 0 };

@@ -7,6 +7,17 @@
 #include "inspect/inspect.h"
 #include "inspect/text.h"
 
+/* The old names, until all files use the new ones.  */
+#define agent omp
+#define omp_thread omp
+#define get_agent get_omp_thread
+#define find_agent find_omp_thread
+#define find_busy_agent find_busy_omp_thread
+#define place location
+#define format_place format_location
+#define thread_place thread_location
+#define task_call_place task_call_location
+
 /* A copy of our runtime.  It is also libgompd's address space context.  */
 struct runtime
 {
@@ -19,12 +30,12 @@ struct runtime
 
   /* These go with the state.  */
   bool in_snapshot;
-  struct map agents, regions, tasks, taskgroups;
+  struct map omp_threads, regions, tasks, taskgroups;
 };
 
 /* A line of source code, in one function.  Equal strings are equal pointers.
  */
-struct place
+struct location
 {
   const char *symbol;   /* As the front end calls the function; may be null. */
   const char *function; /* As the user does.  */
@@ -32,10 +43,11 @@ struct place
   int line;
 };
 
-/* An instruction's places: inlined functions first.  There is always one.  */
+/* An instruction's locations: inlined functions first.  There is always one.
+ */
 struct code
 {
-  struct place *items;
+  struct location *items;
   size_t count;
 };
 
@@ -48,7 +60,10 @@ struct symbols
   const char *complaint; /* Why STATUS is not INSPECT_READY.  */
   struct list runtimes;
   struct map code, data, modules;
-  struct groups strings;
+  struct groups strings, addresses;
+  bool files_listed;
+  struct list files;
+  struct system_symbols *system; /* What waits/system/ keeps.  */
 };
 
 /* What holds until the process runs.  */
@@ -59,8 +74,11 @@ struct state
   bool threads_listed;
   struct list threads;
   struct map threads_by_id, threads_by_lwp, threads_by_pthread;
+  bool pthreads_derived;
+  struct process_facts *facts;
+  struct system_state *system; /* What waits/system/ keeps.  */
   struct snapshot *snapshot;
-  bool ambiguous;     /* A place in the nest may name several threads.  */
+  bool ambiguous;     /* A location in the nest may name several threads.  */
   const char *damage; /* The first thing that could not be read, or null.  */
   unsigned stamp;     /* For marking what one walk has seen.  */
 };
@@ -71,7 +89,7 @@ struct inspect_target
   void *context;
   uint64_t pid;
   const char *name;
-  int pointer_size;
+  int machine, pointer_size;
   bool big_endian;
 
   struct arena arena; /* For the target's whole life.  */
@@ -101,6 +119,9 @@ extern const ompd_callbacks_t ompd_callbacks;
 bool read_target (struct inspect_target *, uint64_t address, void *buffer,
                   size_t size);
 uint64_t decode_integer (const void *bytes, int size, bool big_endian);
+/* Read an unsigned integer of SIZE bytes, at most 8.  */
+bool read_integer (struct inspect_target *, uint64_t address, int size,
+                   uint64_t *value);
 bool read_pointer (struct inspect_target *, uint64_t address, uint64_t *value);
 
 /* symbols.c.  */
@@ -114,25 +135,36 @@ struct addresses
 /* Return the one escaped copy of TEXT.  */
 const char *intern (struct inspect_target *, const char *text);
 struct addresses find_symbol (struct inspect_target *, const char *name);
+
+struct loaded_file
+{
+  const char *path; /* The same pointer as module_at gives.  */
+  uint64_t start, end;
+};
+
+/* All of those; none if the front end cannot list them.  */
+const struct list *loaded_files (struct inspect_target *);
 /* Equal paths are equal pointers.  Unknown code is in the module "".  */
 const char *module_at (struct inspect_target *, uint64_t address);
 const struct code *code_at (struct inspect_target *, uint64_t address);
-/* The outermost of those places.  */
-const struct place *real_function (struct inspect_target *, uint64_t address);
+/* The outermost of those locations.  */
+const struct location *real_function (struct inspect_target *,
+                                      uint64_t address);
 /* Whether ADDRESS is in the C library or the kernel's vDSO.  */
 bool is_system_code (struct inspect_target *, uint64_t address);
 /* Whether it is known, without a look at the stack, to be RUNTIME's.  */
 bool is_runtime_code (struct runtime *, uint64_t address);
 /* Whether it is neither.  */
 bool is_users_code (struct inspect_target *, uint64_t address);
-/* The place of the directive with the body FUNCTION, or the call at SITE.  */
-const struct place *construct_at (struct runtime *, uint64_t function,
-                                  uint64_t site);
+/* The location of the directive with the body FUNCTION, or the call at SITE.
+ */
+const struct location *construct_at (struct runtime *, uint64_t function,
+                                     uint64_t site);
 /* Return "accounts+8", or else the address.  */
 const char *data_at (struct inspect_target *, uint64_t address);
-bool is_outlined (const struct place *);
-bool is_fortran (const struct place *);
+bool is_outlined (const struct location *);
+bool is_fortran (const struct location *);
 /* Return "transfer at bank.c:21".  */
-const char *format_place (struct arena *, const struct place *);
+const char *format_location (struct arena *, const struct location *);
 
 #endif

@@ -1,5 +1,8 @@
 /* The front end's threads and frames, matched with the runtimes' threads.  */
 
+#include <signal.h>
+
+#include "inspect/model/registers.h"
 #include "inspect/model/snapshot.h"
 
 static uint64_t
@@ -8,8 +11,8 @@ own_lwp (const struct inspect_thread *ids)
   return ids->inner_lwp ? ids->inner_lwp : ids->lwp;
 }
 
-struct agent *
-find_agent (struct runtime *runtime, const struct inspect_thread *ids)
+struct omp_thread *
+find_omp_thread (struct runtime *runtime, const struct inspect_thread *ids)
 {
   uint64_t key = ids->pthread ? ids->pthread : own_lwp (ids);
   ompd_thread_id_t kind
@@ -25,29 +28,28 @@ find_agent (struct runtime *runtime, const struct inspect_thread *ids)
       gompd_thread_id (handle, &id);
       ompd_rel_thread_handle (handle);
     }
-  return get_agent (runtime, id);
+  return get_omp_thread (runtime, id);
 }
 
 /* A thread that several runtimes know can wait in only one of them.  */
 static uint64_t
-busyness (const struct agent *agent)
+busyness (const struct omp_thread *omp)
 {
-  return !agent || !agent->task ? agent != NULL
-         : agent->wait.kind != gompd_wait_none
-             ? UINT64_MAX
-             : 2ULL + agent->region->info.level;
+  return !omp || !omp->task                  ? omp != NULL
+         : omp->wait.kind != gompd_wait_none ? UINT64_MAX
+                                             : 2ULL + omp->region->info.level;
 }
 
-struct agent *
-find_busy_agent (struct inspect_target *target,
-                 const struct inspect_thread *ids)
+struct omp_thread *
+find_busy_omp_thread (struct inspect_target *target,
+                      const struct inspect_thread *ids)
 {
-  struct agent *best = NULL;
+  struct omp_thread *best = NULL;
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
     {
-      struct agent *agent = find_agent (runtime, ids);
-      if (busyness (agent) > busyness (best))
-        best = agent;
+      struct omp_thread *omp = find_omp_thread (runtime, ids);
+      if (busyness (omp) > busyness (best))
+        best = omp;
     }
   return best;
 }
@@ -59,10 +61,6 @@ add_thread (struct state *state, const struct inspect_thread *ids)
   thread->ids = *ids;
   thread->order = state->threads.count;
   PUSH (&state->arena, state->threads, thread);
-  if (ids->pthread)
-    map_put (&state->arena, &state->threads_by_pthread, ids->pthread, thread);
-  else
-    map_put (&state->arena, &state->threads_by_lwp, own_lwp (ids), thread);
   return thread;
 }
 
@@ -75,6 +73,40 @@ inspect_reply_thread (struct inspect_target *target,
   thread->label = escape (&state->arena, label);
   thread->listed = true;
   map_put (&state->arena, &state->threads_by_id, ids->id, thread);
+  if (own_lwp (ids))
+    map_put (&state->arena, &state->threads_by_lwp, own_lwp (ids), thread);
+  if (ids->pthread)
+    map_put (&state->arena, &state->threads_by_pthread, ids->pthread, thread);
+  target->reply = thread;
+}
+
+int
+inspect_is_crash (uint64_t pid, int number, int code, uint64_t sender)
+{
+  /* A "kill" by another process only asks for a core file.  */
+  return (number == SIGSEGV || number == SIGBUS || number == SIGILL
+          || number == SIGFPE || number == SIGABRT || number == SIGSYS)
+         && (code != SI_USER || sender == pid);
+}
+
+void
+inspect_reply_signal (struct inspect_target *target, int number, int code,
+                      uint64_t sender, uint64_t address)
+{
+  struct thread *thread = target->reply;
+  if (!inspect_is_crash (target->pid, number, code, sender))
+    return;
+  thread->ids.signal = number;
+  thread->signal_code = code;
+  /* Only the kernel's signals have an address.  */
+  thread->ids.fault_address = code > 0 ? address : 0;
+}
+
+void
+inspect_reply_kernel_state (struct inspect_target *target, int letter)
+{
+  struct thread *thread = target->reply;
+  thread->kernel_state = (char)letter;
 }
 
 const struct list *
@@ -89,31 +121,36 @@ all_threads (struct inspect_target *target)
 struct thread *
 thread_of (struct runtime *runtime, gompd_id_t id)
 {
-  struct agent *agent = get_agent (runtime, id);
-  if (!agent || agent->thread)
-    return agent ? agent->thread : NULL;
+  struct omp_thread *omp = get_omp_thread (runtime, id);
+  if (!omp || omp->thread)
+    return omp ? omp->thread : NULL;
 
   struct state *state = &runtime->target->state;
   all_threads (runtime->target);
   struct thread *thread
-      = map_get (&state->threads_by_pthread, agent->info.pthread);
+      = map_get (&state->threads_by_pthread, omp->info.pthread);
   if (!thread)
-    thread = map_get (&state->threads_by_lwp, agent->info.lwp);
+    {
+      thread = map_get (&state->threads_by_lwp, omp->info.lwp);
+      if (thread && thread->ids.pthread && omp->info.pthread
+          && thread->ids.pthread != omp->info.pthread)
+        thread = NULL;
+    }
   /* Only damage gives a thread two parts in one runtime.  */
-  for (struct agent *other = thread ? thread->agent : NULL; other;
+  for (struct omp_thread *other = thread ? thread->omp : NULL; other;
        other = other->next)
     if (other->runtime == runtime)
       thread = NULL;
   if (!thread)
     thread = add_thread (
-        state, &(struct inspect_thread){ .lwp = agent->info.lwp,
-                                         .pthread = agent->info.pthread });
-  struct agent **link = &thread->agent;
-  while (busyness (*link) >= busyness (agent))
+        state, &(struct inspect_thread){ .lwp = omp->info.lwp,
+                                         .pthread = omp->info.pthread });
+  struct omp_thread **link = &thread->omp;
+  while (busyness (*link) >= busyness (omp))
     link = &(*link)->next;
-  agent->next = *link;
-  *link = agent;
-  return agent->thread = thread;
+  omp->next = *link;
+  *link = omp;
+  return omp->thread = thread;
 }
 
 struct thread *
@@ -122,11 +159,31 @@ find_thread (struct inspect_target *target, const struct inspect_thread *ids)
   all_threads (target);
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
     {
-      struct agent *agent = find_agent (runtime, ids);
-      if (agent)
-        thread_of (runtime, agent->info.id);
+      struct omp_thread *omp = find_omp_thread (runtime, ids);
+      if (omp)
+        thread_of (runtime, omp->info.id);
     }
   return map_get (&target->state.threads_by_id, ids->id);
+}
+
+struct thread *
+thread_by_lwp (struct inspect_target *target, uint64_t lwp)
+{
+  all_threads (target);
+  return map_get (&target->state.threads_by_lwp, lwp);
+}
+
+struct thread *
+thread_by_pthread (struct inspect_target *target, uint64_t pthread)
+{
+  struct state *state = &target->state;
+  if (!state->pthreads_derived)
+    FOR_EACH (struct thread, thread, *all_threads (target))
+      if (thread->listed && pthread_of (target, thread))
+        map_put (&state->arena, &state->threads_by_pthread,
+                 pthread_of (target, thread), thread);
+  state->pthreads_derived = true;
+  return map_get (&state->threads_by_pthread, pthread);
 }
 
 static int

@@ -38,16 +38,16 @@ add_icv_row (struct inspect_target *target, struct table *table,
 int
 print_icvs (FILE *out, struct inspect_target *target, struct thread *selected)
 {
-  const struct agent *agent = selected ? selected->agent : NULL;
+  const struct omp_thread *omp = selected ? selected->omp : NULL;
   struct runtime *runtime
-      = agent ? agent->runtime : target->symbols.runtimes.items[0];
+      = omp ? omp->runtime : target->symbols.runtimes.items[0];
   struct scopes scopes = { .space = runtime->space };
-  if (agent && agent->task)
+  if (omp && omp->task)
     {
-      gompd_thread_handle (scopes.space, agent->info.id, &scopes.thread);
-      gompd_parallel_handle (scopes.space, agent->info.parallel,
+      gompd_thread_handle (scopes.space, omp->info.id, &scopes.thread);
+      gompd_parallel_handle (scopes.space, omp->info.parallel,
                              &scopes.parallel);
-      gompd_task_handle (scopes.space, agent->info.task, &scopes.task);
+      gompd_task_handle (scopes.space, omp->info.task, &scopes.task);
     }
 
   struct table table = { 0 };

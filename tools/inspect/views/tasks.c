@@ -26,9 +26,9 @@ state_of (const struct task *task)
     {
     case gompd_task_started:
       {
-        const struct agent *agent
-            = get_agent (task->runtime, task->info.thread);
-        return agent && agent->task == task ? RUNNING : SUSPENDED;
+        const struct omp_thread *omp
+            = get_omp_thread (task->runtime, task->info.thread);
+        return omp && omp->task == task ? RUNNING : SUSPENDED;
       }
     case gompd_task_queued:
       return QUEUED;
@@ -206,7 +206,7 @@ int
 print_ancestry (FILE *out, struct inspect_target *target,
                 struct thread *selected)
 {
-  struct task *task = selected->agent ? selected->agent->task : NULL;
+  struct task *task = selected->omp ? selected->omp->task : NULL;
   if (!task)
     return FAIL (target, "This thread is not running an OpenMP task.");
   struct table table = { 0 };
@@ -227,10 +227,10 @@ print_ancestry (FILE *out, struct inspect_target *target,
                 : NULL;
       ADD_ROW (&target->scratch, table, SAY (target, "#%zu", table.count),
                name, task_whereabouts (target, task),
-               thread ? where (target, thread)
-               : task->info.enter_site
-                   ? format_place (&target->scratch, task_call_place (task))
-                   : "");
+               thread                  ? where (target, thread)
+               : task->info.enter_site ? format_location (
+                     &target->scratch, task_call_location (task))
+                                       : "");
     }
   print_table (out, &table, "");
   return 0;

@@ -27,8 +27,7 @@ print_threads (FILE *out, struct inspect_target *target,
   struct groups groups = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
     {
-      const struct region *region
-          = thread->agent ? thread->agent->region : NULL;
+      const struct region *region = thread->omp ? thread->omp->region : NULL;
       const char *key = arena_format (
           arena, "%d %u %u\n%s\n%s", thread == selected,
           region ? region->info.level : 0, region ? region->info.size : 0,
@@ -42,16 +41,16 @@ print_threads (FILE *out, struct inspect_target *target,
   FOR_EACH (struct group, group, groups.all)
     {
       struct thread *first = group->members.items[0];
-      const char *places = nest_places (target, &group->members);
-      if (*places)
-        places = SAY (target, "%s of %u", places,
-                      first->agent->region->info.size);
+      const char *locations = nest_paths (target, &group->members);
+      if (*locations)
+        locations = SAY (target, "%s of %u", locations,
+                         first->omp->region->info.size);
       else
-        places = first->agent && first->agent->task ? "initial" : "-";
+        locations = first->omp && first->omp->task ? "initial" : "-";
       ADD_ROW (arena, table,
                SAY (target, "%c %s", first == selected ? '*' : ' ',
                     thread_labels (target, &group->members)),
-               places, activity_details (target, first),
+               locations, activity_details (target, first),
                where (target, first));
     }
   print_table (out, &table, "");
@@ -111,12 +110,12 @@ print_locks (FILE *out, struct inspect_target *target, struct thread *selected)
   struct groups mutexes = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
     {
-      struct agent *agent = thread->agent;
-      if (!agent || !is_mutex_wait (agent->wait.kind))
+      struct omp_thread *omp = thread->omp;
+      if (!omp || !is_mutex_wait (omp->wait.kind))
         continue;
-      struct group *group = mutex_group (&mutexes, agent->runtime,
-                                         agent->wait.kind, agent->wait.object);
-      if (agent->wait.held_up)
+      struct group *group = mutex_group (&mutexes, omp->runtime,
+                                         omp->wait.kind, omp->wait.object);
+      if (omp->wait.held_up)
         PUSH (&target->scratch, group->members, thread);
     }
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
@@ -154,8 +153,8 @@ print_backtrace (FILE *out, struct inspect_target *target,
       if (next != line->thread && next->label)
         note = SAY (target, "continues on thread %s", next->label);
       fprintf (out, "#%-2zu %s%s%s%s\n", i,
-               format_place (&target->scratch, &line->place), note ? " (" : "",
-               note ? note : "", note ? ")" : "");
+               format_location (&target->scratch, &line->location),
+               note ? " (" : "", note ? note : "", note ? ")" : "");
     }
   return trace.count ? 0 : FAIL (target, "This thread has no frames.");
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Outer levels of a deeper nest are left out of a thread's place.  */
+/* Outer levels of a deeper nest are left out of a thread's location.  */
 #define MAX_SHOWN_LEVELS 8
 
 static const char *
@@ -31,19 +31,18 @@ nest_prefix (struct region *region)
 static bool
 in_nest (const struct thread *thread)
 {
-  return thread->agent && thread->agent->region
-         && thread->agent->region->info.level;
+  return thread->omp && thread->omp->region && thread->omp->region->info.level;
 }
 
 static struct numeral
 nest_numeral (const struct thread *thread)
 {
-  return (struct numeral){ nest_prefix (thread->agent->region),
-                           thread->agent->info.thread_num };
+  return (struct numeral){ nest_prefix (thread->omp->region),
+                           thread->omp->info.thread_num };
 }
 
 const char *
-nest_place (struct inspect_target *target, const struct thread *thread)
+nest_path (struct inspect_target *target, const struct thread *thread)
 {
   if (!in_nest (thread))
     return NULL;
@@ -55,16 +54,16 @@ const char *
 thread_name (struct inspect_target *target, const struct thread *thread,
              bool full)
 {
-  const char *place = nest_place (target, thread);
+  const char *location = nest_path (target, thread);
   if (thread->label)
-    return place && full ? SAY (target, "thread %s (OpenMP thread %s)",
-                                thread->label, place)
-                         : SAY (target, "thread %s", thread->label);
-  if (!place)
+    return location && full ? SAY (target, "thread %s (OpenMP thread %s)",
+                                   thread->label, location)
+                            : SAY (target, "thread %s", thread->label);
+  if (!location)
     return SAY (target, "LWP %" PRIu64, thread->ids.lwp);
   return full || target->state.ambiguous ? SAY (
-             target, "thread %s (LWP %" PRIu64 ")", place, thread->ids.lwp)
-                                         : SAY (target, "thread %s", place);
+             target, "thread %s (LWP %" PRIu64 ")", location, thread->ids.lwp)
+                                         : SAY (target, "thread %s", location);
 }
 
 const char *
@@ -89,7 +88,7 @@ thread_labels (struct inspect_target *target, const struct list *threads)
 }
 
 const char *
-nest_places (struct inspect_target *target, const struct list *threads)
+nest_paths (struct inspect_target *target, const struct list *threads)
 {
   struct numeral *numerals
       = NEW_ARRAY (&target->scratch, struct numeral, threads->count);
@@ -114,10 +113,11 @@ thread_names (struct inspect_target *target, const struct list *threads)
   if (labelled || !nested)
     return SAY (target, "%s %s", labelled ? "threads" : "LWPs",
                 thread_labels (target, threads));
-  const char *places = nest_places (target, threads);
-  return target->state.ambiguous ? SAY (target, "threads %s (LWPs %s)", places,
-                                        thread_labels (target, threads))
-                                 : SAY (target, "threads %s", places);
+  const char *locations = nest_paths (target, threads);
+  return target->state.ambiguous
+             ? SAY (target, "threads %s (LWPs %s)", locations,
+                    thread_labels (target, threads))
+             : SAY (target, "threads %s", locations);
 }
 
 static const char *
@@ -151,11 +151,11 @@ locate (struct runtime *runtime, const char *name, uint64_t function,
         uint64_t site)
 {
   struct inspect_target *target = runtime->target;
-  const struct place *place = construct_at (runtime, function, site);
-  return place->file
-             ? SAY (target, "%s at %s:%d in %s", name, file_name (place->file),
-                    place->line, place->function)
-             : SAY (target, "%s in %s", name, place->function);
+  const struct location *location = construct_at (runtime, function, site);
+  return location->file ? SAY (target, "%s at %s:%d in %s", name,
+                               file_name (location->file), location->line,
+                               location->function)
+                        : SAY (target, "%s in %s", name, location->function);
 }
 
 const char *
@@ -215,16 +215,16 @@ signal_name (struct inspect_target *target, int signal)
 const char *
 state_name (const struct thread *thread)
 {
-  const struct agent *agent = thread->agent;
+  const struct omp_thread *omp = thread->omp;
   const char *name, *result = "ompt_state_undefined";
-  ompd_word_t state = ompt_state_undefined, more = agent != NULL;
-  while (more && state != agent->info.state
-         && ompd_enumerate_states (agent->runtime->space, state, &state, &name,
+  ompd_word_t state = ompt_state_undefined, more = omp != NULL;
+  while (more && state != omp->info.state
+         && ompd_enumerate_states (omp->runtime->space, state, &state, &name,
                                    &more)
                 == ompd_rc_ok)
     {
-      if (state == agent->info.state)
-        result = SAY (agent->runtime->target, "%s", name);
+      if (state == omp->info.state)
+        result = SAY (omp->runtime->target, "%s", name);
       free ((char *)name);
     }
   return result;
@@ -267,24 +267,24 @@ wait_summary (gompd_wait_kind_t kind)
 const char *
 activity_summary (const struct thread *thread)
 {
-  const struct agent *agent = thread->agent;
-  if (agent && agent->wait.kind != gompd_wait_none)
-    return waiting_text (agent->wait.kind);
+  const struct omp_thread *omp = thread->omp;
+  if (omp && omp->wait.kind != gompd_wait_none)
+    return waiting_text (omp->wait.kind);
   if (thread->ids.signal)
     return "stopped by a fatal signal";
-  if (!agent)
+  if (!omp)
     return "not using OpenMP";
   if (is_idle (thread))
     return "idle";
-  if (!agent->task)
+  if (!omp->task)
     return "in an unknown state";
-  return is_implicit (agent->task) ? "running" : "running a task";
+  return is_implicit (omp->task) ? "running" : "running a task";
 }
 
 static const char *
 mutex_details (struct inspect_target *target, const struct thread *thread)
 {
-  const gompd_wait_info_t *wait = &thread->agent->wait;
+  const gompd_wait_info_t *wait = &thread->omp->wait;
   const char *name = mutex_name (target, wait->kind, wait->object);
   if (wait->mutex.status == gompd_mutex_abandoned)
     return SAY (target, "for %s, whose holder has ended", name);
@@ -328,7 +328,7 @@ blockers_text (struct inspect_target *target, struct blockers *blockers,
 const char *
 wait_details (struct inspect_target *target, const struct thread *thread)
 {
-  const gompd_wait_info_t *wait = &thread->agent->wait;
+  const gompd_wait_info_t *wait = &thread->omp->wait;
   const char *summary = wait_summary (wait->kind);
   if (is_mutex_wait (wait->kind))
     return mutex_details (target, thread);
@@ -341,7 +341,7 @@ wait_details (struct inspect_target *target, const struct thread *thread)
                     ? thread_names (target, &thread->blockers->threads)
                     : "");
   const struct task *child
-      = map_get (&thread->agent->runtime->tasks, wait->task);
+      = map_get (&thread->omp->runtime->tasks, wait->task);
   if (wait->kind == gompd_wait_dependences && child && child->dependences)
     summary
         = SAY (target, "on %s", dependence_name (target, child->dependences));
@@ -355,7 +355,7 @@ activity_details (struct inspect_target *target, const struct thread *thread)
 {
   if (thread->blocked)
     return SAY (target, WAITING "%s", wait_details (target, thread));
-  if (!thread->agent || thread->agent->wait.kind == gompd_wait_none
+  if (!thread->omp || thread->omp->wait.kind == gompd_wait_none
       || thread->ids.running)
     return activity_summary (thread);
   return SAY (target, "%s, about to %s", activity_summary (thread),

@@ -8,7 +8,7 @@
 
 /* The thread's numbers from the outermost team inward, as "1.2"; or null if
    it is in no parallel region.  */
-const char *nest_place (struct inspect_target *, const struct thread *);
+const char *nest_path (struct inspect_target *, const struct thread *);
 
 /* "thread 3", in the front end's numbering if it has one.  The FULL form adds
    the other number that the user may need.  */
@@ -16,9 +16,9 @@ const char *thread_name (struct inspect_target *, const struct thread *,
                          bool full);
 /* "threads 1-2,4", or "thread 3".  */
 const char *thread_names (struct inspect_target *, const struct list *);
-/* Only the numbers: the front end's, or places in the nest.  */
+/* Only the numbers: the front end's, or locations in the nest.  */
 const char *thread_labels (struct inspect_target *, const struct list *);
-const char *nest_places (struct inspect_target *, const struct list *);
+const char *nest_paths (struct inspect_target *, const struct list *);
 
 /* "task", "parallel" and so on.  */
 const char *construct_name (const struct task *);

@@ -52,7 +52,7 @@ static const char *
 overflow_message (struct inspect_target *target, const struct thread *thread)
 {
   const char *name = thread_name (target, thread, true);
-  if (!thread->agent || !thread->agent->info.is_worker)
+  if (!thread->omp || !thread->omp->info.is_worker)
     return SAY (target,
                 "%s overflowed its stack, whose size comes from 'ulimit -s' "
                 "or pthread_create.",
@@ -60,15 +60,15 @@ overflow_message (struct inspect_target *target, const struct thread *thread)
   return SAY (target,
               "%s, a worker, overflowed its stack of %" PRIu64
               " KiB; raise OMP_STACKSIZE.",
-              name, thread->agent->info.stack_size / 1024);
+              name, thread->omp->info.stack_size / 1024);
 }
 
 /* " in transfer at bank.c:21", or nothing.  */
 static const char *
-in_place (struct inspect_target *target, struct thread *thread)
+in_location (struct inspect_target *target, struct thread *thread)
 {
-  const char *place = where (target, thread);
-  return *place ? SAY (target, " in %s", place) : "";
+  const char *location = where (target, thread);
+  return *location ? SAY (target, " in %s", location) : "";
 }
 
 static const char *
@@ -85,7 +85,7 @@ busy_message (struct inspect_target *target, const struct finding *finding)
   struct thread *thread = finding->threads.items[0];
   return SAY (target, "%s for %s, which is %s%s.", start,
               thread_name (target, thread, thread->label),
-              activity_details (target, thread), in_place (target, thread));
+              activity_details (target, thread), in_location (target, thread));
 }
 
 /* The message of a finding whose threads are blocked, without its waiters.  */
@@ -95,12 +95,12 @@ blocked_message (struct inspect_target *target, const struct finding *finding)
   size_t count = finding->threads.count;
   const char *start = threads_wait (target, count);
   const struct thread *first = finding->threads.items[0];
-  const gompd_wait_info_t *wait = &first->agent->wait;
+  const gompd_wait_info_t *wait = &first->omp->wait;
   switch (finding->cause)
     {
     case CAUSE_BARRIER_MISMATCH:
       return SAY (target, "%s at different barriers of the %s", start,
-                  region_name (first->agent->region));
+                  region_name (first->omp->region));
     case CAUSE_ENDED_HOLDER:
     case CAUSE_IDLE_HOLDER:
       return SAY (target, "%s for %s, whose holder %s without releasing it",
@@ -130,7 +130,7 @@ finding_message (struct inspect_target *target, const struct finding *finding)
   if (finding->cause == CAUSE_SIGNAL)
     return SAY (target, "%s got %s%s.", thread_name (target, first, true),
                 signal_name (target, first->ids.signal),
-                in_place (target, first));
+                in_location (target, first));
 
   const char *message = blocked_message (target, finding);
   size_t more = finding->waiters.count;
@@ -147,10 +147,10 @@ full_names (struct inspect_target *target, const struct list *threads)
   const struct thread *first = threads->items[0];
   if (threads->count == 1)
     return thread_name (target, first, true);
-  const char *places = first->label ? nest_places (target, threads) : "";
-  return *places ? SAY (target, "%s (OpenMP threads %s)",
-                        thread_names (target, threads), places)
-                 : thread_names (target, threads);
+  const char *locations = first->label ? nest_paths (target, threads) : "";
+  return *locations ? SAY (target, "%s (OpenMP threads %s)",
+                           thread_names (target, threads), locations)
+                    : thread_names (target, threads);
 }
 
 /* What follows the verb in THREAD's row.  A thread that is running as far as
@@ -165,7 +165,7 @@ row_text (struct inspect_target *target, struct thread *thread)
   return call ? SAY (target, "%s, inside %s", activity, call) : activity;
 }
 
-/* Add a row for each set of THREADS that do the same at the same place.  */
+/* Add a row for each set of THREADS that do the same at the same location.  */
 static void
 add_rows (struct inspect_target *target, struct table *table,
           const struct list *threads)
@@ -231,25 +231,26 @@ print_barrier_hints (FILE *out, struct inspect_target *target)
   struct map first_places = { 0 }, reported = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
     {
-      const struct agent *agent = thread->agent;
+      const struct omp_thread *omp = thread->omp;
       if (!thread->blocked || reported.count == MAX_FINDINGS
-          || (agent->wait.kind != gompd_wait_barrier
-              && agent->wait.kind != gompd_wait_workshare_barrier))
+          || (omp->wait.kind != gompd_wait_barrier
+              && omp->wait.kind != gompd_wait_workshare_barrier))
         continue;
-      uint64_t id = agent->region->info.id;
-      const struct place *place = task_call_place (agent->task);
-      const struct place *first = map_get (&first_places, id);
+      uint64_t id = omp->region->info.id;
+      const struct location *location = task_call_location (omp->task);
+      const struct location *first = map_get (&first_places, id);
       if (!first)
-        map_put (&target->scratch, &first_places, id, (void *)place);
-      else if (first->file && place->file && !map_get (&reported, id)
-               && (first->file != place->file || first->line != place->line))
+        map_put (&target->scratch, &first_places, id, (void *)location);
+      else if (first->file && location->file && !map_get (&reported, id)
+               && (first->file != location->file
+                   || first->line != location->line))
         {
           map_put (&target->scratch, &reported, id, thread);
           fprintf (out,
                    "\nThreads of one team may be at different barriers: %s, "
                    "and %s.\n",
-                   format_place (&target->scratch, first),
-                   format_place (&target->scratch, place));
+                   format_location (&target->scratch, first),
+                   format_location (&target->scratch, location));
         }
     }
 }

@@ -39,16 +39,16 @@ has_overflowed (struct inspect_target *target, struct thread *thread)
     return false;
   uint64_t sp = faulting_sp (target, thread);
   uint64_t fault = thread->ids.fault_address, top = sp + PAGE;
-  const struct agent *agent = thread->agent;
-  bool worker = agent && agent->info.is_worker && sp < agent->info.root_sp;
+  const struct omp_thread *omp = thread->omp;
+  bool worker = omp && omp->info.is_worker && sp < omp->info.root_sp;
   if (worker)
-    top = agent->info.root_sp;
+    top = omp->info.root_sp;
   /* Live stack can only fault if it is not there.  */
   if (sp && fault && fault + RED_ZONE >= sp && fault < top)
     return true;
   /* A large frame may have leapt over the guard page.  */
-  return sp && worker && agent->info.stack_size
-         && top - sp + (fault ? 0 : 2 * PAGE) > agent->info.stack_size;
+  return sp && worker && omp->info.stack_size
+         && top - sp + (fault ? 0 : 2 * PAGE) > omp->info.stack_size;
 }
 
 static void
@@ -114,8 +114,8 @@ at_different_barriers (const struct list *threads)
 {
   const struct thread *first = threads->items[0];
   FOR_EACH (struct thread, thread, *threads)
-    if (!is_barrier_wait (thread->agent->wait.kind)
-        || thread->agent->region != first->agent->region)
+    if (!is_barrier_wait (thread->omp->wait.kind)
+        || thread->omp->region != first->omp->region)
       return false;
   return threads->count > 1;
 }
@@ -126,7 +126,7 @@ static bool
 causes_deadlock (const struct graph *graph, const struct thread *thread,
                  enum cause *cause, uint64_t *key)
 {
-  const gompd_wait_info_t *wait = &thread->agent->wait;
+  const gompd_wait_info_t *wait = &thread->omp->wait;
   const struct list *awaited = &thread->blockers->threads;
   *key = graph->nodes[thread->node].cycle;
   *cause = CAUSE_CYCLE;

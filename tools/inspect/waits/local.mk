@@ -6,4 +6,7 @@ tools_inspect_libinspect_la_SOURCES += \
   tools/inspect/waits/findings.h \
   tools/inspect/waits/graph.c \
   tools/inspect/waits/graph.h \
+  tools/inspect/waits/sources.c \
+  tools/inspect/waits/sources.h \
   tools/inspect/waits/waits.c
+include tools/inspect/waits/system/local.mk

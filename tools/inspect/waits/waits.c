@@ -44,9 +44,8 @@ task_node (struct runtime *runtime, gompd_id_t id)
 static node_t
 member_node (struct region *region, const gompd_member_info_t *member)
 {
-  struct agent *agent = get_agent (region->runtime, member->thread);
-  return agent && agent->task ? thread_node (region->runtime, member->thread)
-                              : 0;
+  struct omp_thread *omp = get_omp_thread (region->runtime, member->thread);
+  return omp && omp->task ? thread_node (region->runtime, member->thread) : 0;
 }
 
 /* All tasks in a taskgroup, and in those inside it, can finish.  */
@@ -201,17 +200,17 @@ offer_task (struct task *task)
     above->has_queued_descendant = true;
 }
 
-/* The condition that ends the wait of AGENT, or 0 if there is none.  */
+/* The condition that ends the wait of OMP, or 0 if there is none.  */
 static node_t
-wait_node (struct builder *builder, struct agent *agent)
+wait_node (struct builder *builder, struct omp_thread *omp)
 {
-  const gompd_wait_info_t *wait = &agent->wait;
-  struct runtime *runtime = agent->runtime;
+  const gompd_wait_info_t *wait = &omp->wait;
+  struct runtime *runtime = omp->runtime;
   if (is_barrier_wait (wait->kind))
-    return barrier_node (builder, agent->region,
+    return barrier_node (builder, omp->region,
                          wait->kind == gompd_wait_closing_barrier);
   if (wait->kind == gompd_wait_taskwait)
-    return agent->task->children_node;
+    return omp->task->children_node;
   if (wait->kind == gompd_wait_taskgroup)
     return taskgroup_node (builder, runtime, wait->object);
   if (is_task_wait (wait->kind))
@@ -225,18 +224,18 @@ wait_node (struct builder *builder, struct agent *agent)
 static bool
 is_held_up (const struct thread *thread)
 {
-  return thread->agent && thread->agent->wait.held_up && !thread->ids.running;
+  return thread->omp && thread->omp->wait.held_up && !thread->ids.running;
 }
 
 static bool
-can_run_a_task (const struct agent *agent)
+can_run_a_task (const struct omp_thread *omp)
 {
-  if (!agent->task)
+  if (!omp->task)
     return false;
-  return is_barrier_wait (agent->wait.kind)
-             ? agent->region->has_queued
-             : is_task_wait (agent->wait.kind)
-                   && agent->task->has_queued_descendant;
+  return is_barrier_wait (omp->wait.kind)
+             ? omp->region->has_queued
+             : is_task_wait (omp->wait.kind)
+                   && omp->task->has_queued_descendant;
 }
 
 static void
@@ -245,15 +244,15 @@ add_nodes (struct builder *builder)
   FOR_EACH (struct thread, thread, builder->target->state.threads)
     {
       thread->node = graph_add_node (builder->graph, NODE_THREAD, thread);
-      struct agent *agent = thread->agent;
-      if (!agent || !agent->task)
+      struct omp_thread *omp = thread->omp;
+      if (!omp || !omp->task)
         continue;
-      if (is_barrier_wait (agent->wait.kind))
-        agent->region->has_barrier_waiter = true;
-      if (is_task_wait (agent->wait.kind))
-        agent->task->helper = HELPER_PRESENT;
-      if (agent->wait.kind == gompd_wait_taskwait)
-        lazy_node (builder, &agent->task->children_node, NODE_ALL, NULL);
+      if (is_barrier_wait (omp->wait.kind))
+        omp->region->has_barrier_waiter = true;
+      if (is_task_wait (omp->wait.kind))
+        omp->task->helper = HELPER_PRESENT;
+      if (omp->wait.kind == gompd_wait_taskwait)
+        lazy_node (builder, &omp->task->children_node, NODE_ALL, NULL);
     }
   FOR_EACH (struct task, task, builder->snapshot->tasks)
     {
@@ -262,7 +261,7 @@ add_nodes (struct builder *builder)
         offer_task (task);
     }
   FOR_EACH (struct thread, thread, builder->target->state.threads)
-    thread->blocked = is_held_up (thread) && !can_run_a_task (thread->agent);
+    thread->blocked = is_held_up (thread) && !can_run_a_task (thread->omp);
 }
 
 /* An idle worker that has kept a lock might unset it in a later region.  That
@@ -339,7 +338,7 @@ analyze_waits (struct inspect_target *target, struct graph *graph)
         graph_add_edge (graph, thread->node, new_region);
       if (!is_held_up (thread))
         continue;
-      node_t node = wait_node (&builder, thread->agent);
+      node_t node = wait_node (&builder, thread->omp);
       if (thread->blocked)
         graph_add_edge (graph, thread->node, node);
       thread->blockers = map_get (&blockers_by_node, node);

@@ -1,0 +1,33 @@
+/* What the kernel knows of the process as a whole.  */
+
+#include "inspect/model/facts.h"
+
+void
+inspect_reply_child (struct inspect_target *target, uint64_t pid,
+                     uint64_t inner_pid, const char *name)
+{
+  struct arena *arena = &target->state.arena;
+  struct child *child = NEW (arena, struct child);
+  *child = (struct child){ pid, inner_pid ? inner_pid : pid,
+                           escape (arena, name) };
+  PUSH (arena, target->state.facts->children, child);
+}
+
+void
+inspect_reply_caught_signals (struct inspect_target *target, uint64_t mask)
+{
+  target->state.facts->caught_signals = mask;
+}
+
+const struct process_facts *
+process_facts (struct inspect_target *target)
+{
+  struct state *state = &target->state;
+  if (!state->facts)
+    {
+      state->facts = NEW (&state->arena, struct process_facts);
+      if (target->callbacks.describe_process)
+        target->callbacks.describe_process (target->context);
+    }
+  return state->facts;
+}
