@@ -1,11 +1,12 @@
 # What the front ends share.  The debuggers load it; the command has it built
-# in, and so can use more of it than inspect.h.
+# in, and uses report.h too.
 
 noinst_LTLIBRARIES += tools/inspect/libinspect.la
 tools_inspect_libinspect_la_SOURCES = \
   tools/inspect/containers.c \
   tools/inspect/containers.h \
   tools/inspect/inspect.h \
+  tools/inspect/report.h \
   tools/inspect/text.c \
   tools/inspect/text.h
 include tools/inspect/model/local.mk

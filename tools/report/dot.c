@@ -1,117 +1,13 @@
-/* The wait-for graph, for Graphviz.  Equal threads share a node.  */
+/* The wait-for graph, for Graphviz.  */
 
 #include <inttypes.h>
 
-#include "inspect/waits/findings.h"
 #include "process/process.h"
 #include "report/report.h"
-
-#define MAX_EVENTS 4
-
-/* Print TEXT inside a quoted string.  Graphviz expands entities there too.  */
-static void
-print_quoted (FILE *out, const char *text)
-{
-  for (; *text; text++)
-    if (*text == '\n')
-      fputs ("\\n", out);
-    else if (*text == '&')
-      fputs ("&amp;", out);
-    else
-      fprintf (out, "%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
-}
-
-static void
-print_label (FILE *out, const char *text)
-{
-  fputs ("label=\"", out);
-  print_quoted (out, text);
-  putc ('"', out);
-}
-
-static bool
-is_culprit (const struct thread *thread)
-{
-  return thread->is_root && is_deadlock (thread->finding->cause);
-}
-
-/* Sort the threads into nodes.  NODES leads from each one to its node.  */
-static struct groups
-group_threads (struct inspect_target *target, struct map *nodes)
-{
-  struct arena *arena = &target->state.arena;
-  struct map holders = { 0 };
-  FOR_EACH (struct thread, thread, target->state.threads)
-    if (thread->blocked && !is_barrier_wait (thread->omp->wait.kind)
-        && thread->blockers->threads.count == 1)
-      map_put (arena, &holders, (uintptr_t)thread->blockers->threads.items[0],
-               thread);
-
-  struct groups groups = { 0 };
-  FOR_EACH (struct thread, thread, target->state.threads)
-    {
-      const char *key
-          = SAY (target, "%p %p %d\n%s\n%s",
-                 map_get (&holders, (uintptr_t)thread) ? (void *)thread : NULL,
-                 (void *)thread->blockers, thread->is_root,
-                 activity_details (target, thread), where (target, thread));
-      struct group *group = group_for_text (arena, &groups, key);
-      PUSH (arena, group->members, thread);
-      map_put (arena, nodes, (uintptr_t)thread, group->members.items[0]);
-    }
-  return groups;
-}
-
-/* Print the edges of THREAD, the first of its node, in process NUMBER.  */
-static void
-print_edges (FILE *out, struct inspect_target *target, size_t number,
-             const struct thread *thread, const struct map *nodes)
-{
-  const gompd_wait_info_t *wait = &thread->omp->wait;
-  const char *label = is_mutex_wait (wait->kind)
-                          ? mutex_name (target, wait->kind, wait->object)
-                          : "";
-  struct list awaited = { 0 };
-  FOR_EACH (struct thread, other, thread->blockers->threads)
-    PUSH (&target->scratch, awaited, map_get (nodes, (uintptr_t)other));
-  sort_threads (&awaited);
-  FOR_EACH (struct thread, other, awaited)
-    {
-      fprintf (out, "    t%zu_%zu -> t%zu_%zu [", number, thread->order,
-               number, other->order);
-      print_label (out, label);
-      fputs (is_culprit (thread) && other->finding == thread->finding
-                 ? ", color=red, penwidth=2];\n"
-                 : "];\n",
-             out);
-    }
-  if (wait->mutex.status == gompd_mutex_abandoned
-      && is_mutex_wait (wait->kind))
-    {
-      fprintf (
-          out,
-          "    ended%zu [label=\"a thread that has ended\", style=dashed];\n"
-          "    t%zu_%zu -> ended%zu [color=red, ",
-          number, number, thread->order, number);
-      print_label (out, label);
-      fputs ("];\n", out);
-    }
-  for (size_t i = 0; i < thread->blockers->events.count && i < MAX_EVENTS; i++)
-    {
-      const struct task *task = thread->blockers->events.items[i];
-      fprintf (out, "    e%zu_%" PRIx64 " [shape=ellipse, ", number,
-               task->info.id);
-      print_label (
-          out, SAY (target, "unfulfilled event of the\n%s", task_name (task)));
-      fprintf (out, "];\n    t%zu_%zu -> e%zu_%" PRIx64 ";\n", number,
-               thread->order, number, task->info.id);
-    }
-}
 
 void
 print_dot_process (FILE *out, struct process *process, size_t *count)
 {
-  struct inspect_target *target = process->target;
   size_t number = (*count)++;
   if (!number)
     fputs ("digraph waits {\n"
@@ -119,33 +15,14 @@ print_dot_process (FILE *out, struct process *process, size_t *count)
            "  node [fontname=sans, shape=box, style=rounded];\n",
            out);
   fprintf (out, "  subgraph cluster_%zu {\n    ", number);
-  print_label (out, SAY (target, "process %" PRIu64 " (%s)%s", process->pid,
-                         target->name,
-                         process->rank >= 0
-                             ? SAY (target, ", rank %ld", process->rank)
-                             : ""));
+  inspect_print_label (
+      out, FORMAT (process, "process %" PRIu64 " (%s)%s", process->pid,
+                   escape (&process->arena, file_name (process->name)),
+                   process->rank >= 0
+                       ? FORMAT (process, ", rank %ld", process->rank)
+                       : ""));
   fputs (";\n", out);
-
-  struct map nodes = { 0 };
-  struct groups groups = group_threads (target, &nodes);
-  FOR_EACH (struct group, group, groups.all)
-    {
-      struct thread *first = group->members.items[0];
-      fprintf (out, "    t%zu_%zu [", number, first->order);
-      const char *location = where (target, first);
-      print_label (out, SAY (target, "%s\n%s%s%s",
-                             group->members.count == 1
-                                 ? thread_name (target, first, true)
-                                 : thread_names (target, &group->members),
-                             activity_summary (first), *location ? "\n" : "",
-                             location));
-      fputs (is_culprit (first) || (first->ids.signal && !first->blocked)
-                 ? ", color=red, penwidth=2];\n"
-                 : "];\n",
-             out);
-      if (first->blocked)
-        print_edges (out, target, number, first, &nodes);
-    }
+  inspect_print_graph (out, process->target, number);
   fputs ("  }\n", out);
 }
 

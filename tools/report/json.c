@@ -1,6 +1,5 @@
-/* A process as JSON; doc/commands.md has the schema.  */
+/* A process as JSON; doc/findings.md has the schema.  */
 
-#include "inspect/waits/findings.h"
 #include "process/process.h"
 #include "report/report.h"
 
@@ -11,7 +10,6 @@
 struct shared
 {
   struct arena arena;
-  struct groups stacks;
   struct map arrays;
   json_t *owner;
 };
@@ -25,85 +23,73 @@ share (struct shared *shared, const void *key, json_t *array)
 }
 
 static json_t *
-tids_to_json (const struct list *threads, size_t limit)
+integer_if (bool known, uint64_t value)
+{
+  return known ? json_integer (value) : NULL;
+}
+
+static json_t *
+tids_to_json (const struct inspect_lwps *lwps, size_t limit)
 {
   json_t *array = json_array ();
-  FOR_EACH (struct thread, thread, *threads)
-    if (json_array_size (array) < limit)
-      json_array_append_new (array, json_integer (thread->ids.lwp));
+  for (size_t i = 0; i < lwps->count && i < limit; i++)
+    json_array_append_new (array, json_integer (lwps->items[i]));
   return array;
 }
 
 static json_t *
-frames_to_json (struct inspect_target *target, struct shared *shared,
-                struct thread *thread)
+frames_to_json (struct shared *shared, const struct inspect_stack *stack)
 {
-  static const char *const kinds[] = { [LINE_FRAME] = "frame",
-                                       [LINE_INLINED] = "inlined",
-                                       [LINE_RUNTIME] = "runtime",
-                                       [LINE_WAIT] = "runtime",
-                                       [LINE_GAP] = "gap" };
-  struct trace trace = reported_trace (target, thread, &target->scratch);
-  struct group *stack
-      = group_for_trace (&shared->arena, &shared->stacks, &trace, NULL);
   json_t *array = map_get (&shared->arrays, (uintptr_t)stack);
   if (array)
     return array;
   array = share (shared, stack, json_array ());
-  for (const struct line *line = trace.items; trace.count--; line++)
-    json_array_append_new (
-        array,
-        json_pack ("{ss ss? so? ss}", "function", line->location.function,
-                   "file", line->location.file, "line",
-                   line->location.file ? json_integer (line->location.line)
-                                       : NULL,
-                   "kind", kinds[line->kind]));
+  for (size_t i = 0; i < stack->count; i++)
+    {
+      const struct inspect_line *line = &stack->items[i];
+      json_array_append_new (
+          array,
+          json_pack ("{ss ss? so? ss}", "function", line->function, "file",
+                     line->file, "line", integer_if (line->file, line->line),
+                     "kind", line->kind));
+    }
   return array;
 }
 
 static json_t *
-thread_to_json (struct inspect_target *target, struct shared *shared,
-                struct thread *thread)
+thread_to_json (struct shared *shared, const struct inspect_activity *thread,
+                const struct inspect_stack *stack)
 {
-  static const struct blockers nobody;
-  const struct blockers *blockers
-      = thread->blocked ? thread->blockers : &nobody;
-  json_t *waits_for = map_get (&shared->arrays, (uintptr_t)blockers);
+  json_t *waits_for = map_get (&shared->arrays, (uintptr_t)thread->waits_for);
   if (!waits_for)
-    waits_for = share (shared, blockers,
-                       tids_to_json (&blockers->threads, MAX_WAITS_FOR));
-  const struct omp_thread *omp = thread->omp;
-  const struct region *region = omp ? omp->region : NULL;
-  bool known = target->symbols.runtimes.count;
+    waits_for = share (shared, thread->waits_for,
+                       tids_to_json (thread->waits_for, MAX_WAITS_FOR));
   return json_pack (
       "{sI ss so? so? so? ss? ss? ss? sb sO sI sO}", "tid",
-      (json_int_t)thread->ids.lwp, "state", state_name (thread), "thread_num",
-      region ? json_integer (omp->info.thread_num) : NULL, "level",
-      region ? json_integer (region->info.level) : NULL, "team_size",
-      region ? json_integer (region->info.size) : NULL, "place",
-      nest_path (target, thread), "activity",
-      known ? activity_summary (thread) : NULL, "details",
-      known ? activity_details (target, thread) : NULL, "blocked",
+      (json_int_t)thread->lwp, "state", thread->state, "thread_num",
+      integer_if (thread->in_team, thread->thread_num), "level",
+      integer_if (thread->in_team, thread->level), "team_size",
+      integer_if (thread->in_team, thread->team_size), "place", thread->path,
+      "activity", thread->summary, "details", thread->details, "blocked",
       thread->blocked, "waits_for", waits_for, "waits_for_count",
-      (json_int_t)blockers->threads.count, "frames",
-      frames_to_json (target, shared, thread));
+      (json_int_t)thread->waits_for->count, "frames",
+      frames_to_json (shared, stack));
 }
 
 static json_t *
-finding_to_json (struct inspect_target *target, const struct finding *finding)
+finding_to_json (const struct inspect_finding *finding)
 {
   json_t *details = json_array ();
-  struct table rows = finding_details (target, finding, false);
-  for (size_t i = 0; i < rows.count; i++)
-    json_array_append_new (details, json_pack ("{ss ss}", "text",
-                                               rows.items[i].cells[0], "where",
-                                               rows.items[i].cells[1]));
-  return json_pack ("{ss ss so so ss so}", "kind",
-                    finding_kind (finding->cause), "cause",
-                    cause_name (finding->cause), "threads",
+  const struct table *rows = &finding->details;
+  for (size_t i = 0; i < rows->count; i++)
+    json_array_append_new (
+        details, json_pack ("{ss ss}", "text", rows->items[i].cells[0],
+                            "where", rows->items[i].cells[1]));
+  return json_pack ("{ss ss so so ss so}", "kind", finding->kind, "cause",
+                    finding->cause, "threads",
                     tids_to_json (&finding->threads, SIZE_MAX), "waiters",
                     tids_to_json (&finding->waiters, SIZE_MAX), "message",
-                    finding_message (target, finding), "details", details);
+                    finding->message, "details", details);
 }
 
 json_t *
@@ -113,23 +99,22 @@ process_to_json (struct process *process)
   struct shared shared = { .owner = json_array () };
   json_t *findings = json_array (), *threads = json_array ();
   json_t *warnings = json_array ();
-  FOR_EACH (struct finding, finding, *diagnose (target))
-    json_array_append_new (findings, finding_to_json (target, finding));
-  FOR_EACH (struct thread, thread, target->state.threads)
-    {
-      json_array_append_new (threads,
-                             thread_to_json (target, &shared, thread));
-      arena_clear (&target->scratch);
-    }
+  struct inspect_finding finding;
+  for (size_t i = 0; inspect_finding (target, i, &finding); i++)
+    json_array_append_new (findings, finding_to_json (&finding));
+  struct inspect_activity thread;
+  for (size_t i = 0; inspect_activity (target, i, &thread); i++)
+    json_array_append_new (
+        threads, thread_to_json (&shared, &thread, inspect_stack (target, i)));
   FOR_EACH (char, warning, process->warnings)
     json_array_append_new (warnings, json_string (warning));
   json_decref (shared.owner);
   arena_clear (&shared.arena);
   return must (json_pack (
       "{sI ss ss? so? so so so}", "pid", (json_int_t)process->pid, "name",
-      target->name, "host", process->host, "rank",
-      process->rank >= 0 ? json_integer (process->rank) : NULL, "warnings",
-      warnings, "findings", findings, "threads", threads));
+      escape (&process->arena, file_name (process->name)), "host",
+      process->host, "rank", integer_if (process->rank >= 0, process->rank),
+      "warnings", warnings, "findings", findings, "threads", threads));
 }
 
 void

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "inspect/report.h"
 #include "inspect/waits/findings.h"
 #include "inspect/stacks/frames.h"
 
@@ -26,9 +27,6 @@ bool wants_color (void);
 /* Flush standard output, and return the exit status.  */
 int finish_output (size_t processes, bool deadlock);
 
-/* THREAD's stack as reports show it, in ARENA.  */
-struct trace reported_trace (struct inspect_target *, struct thread *,
-                             struct arena *arena);
 /* The group in GROUPS, which lies in ARENA, for stacks equal to TRACE and with
    the same TAG.  Equal strings in the traces must be equal pointers.  */
 struct group *group_for_trace (struct arena *arena, struct groups *groups,

@@ -6,13 +6,12 @@
 #define SNAPSHOT_H
 
 #include "inspect/model/target.h"
+#include "inspect/report.h"
 
-/* The tests lower these two.  */
-#ifndef MAX_THREADS
-#define MAX_THREADS ((size_t)1 << 20)
+/* The tests lower this.  */
+#ifndef MAX_TASKS
 #define MAX_TASKS ((size_t)1 << 24)
 #endif
-#define MAX_FRAMES 10000
 
 /* A node of the wait-for graph; 0 is none.  */
 typedef uint32_t node_t;
@@ -34,6 +33,7 @@ struct thread
   VECTOR (struct inspect_frame) frames;
   int frame_limit;
   struct trace *own_trace;
+  const struct reported_stack *stack;
 
   node_t node;
   bool blocked;              /* Held up, with no task that it could run.  */

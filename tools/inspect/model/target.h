@@ -75,6 +75,7 @@ struct state
   struct list threads;
   struct map threads_by_id, threads_by_lwp, threads_by_pthread;
   bool pthreads_derived;
+  struct groups stacks; /* The distinct ones that reports have shown.  */
   struct process_facts *facts;
   struct system_state *system; /* What waits/system/ keeps.  */
   struct snapshot *snapshot;

@@ -1,6 +1,11 @@
 # The text of the views.
 
 tools_inspect_libinspect_la_SOURCES += \
+  tools/inspect/views/dot.c \
+  tools/inspect/views/report.c \
+  tools/inspect/views/results.c \
+  tools/inspect/views/stacks.c \
+  tools/inspect/views/stacks.h \
   tools/inspect/views/settings.c \
   tools/inspect/views/tasks.c \
   tools/inspect/views/teams.c \

@@ -41,6 +41,31 @@ cause_title (enum cause cause)
   return causes[cause].title;
 }
 
+struct inspect_heading
+inspect_heading (const char *kind, const char *name)
+{
+  enum cause result = CAUSE_BUSY_THREAD;
+  for (int cause = CAUSE_BUSY_THREAD; cause >= 0; cause--)
+    if (strcmp (kind, causes[cause].kind) == 0
+        && (cause != CAUSE_STACK_OVERFLOW
+            || (name && strcmp (name, causes[cause].name) == 0)))
+      result = cause;
+  return (struct inspect_heading){ causes[result].title ? causes[result].title
+                                                        : "Waiting",
+                                   is_deadlock (result)     ? INSPECT_DEADLOCK
+                                   : result <= CAUSE_SIGNAL ? INSPECT_CRASH
+                                                            : 0,
+                                   result };
+}
+
+void
+inspect_print_headline (FILE *out, const char *title, const char *subject,
+                        const char *message, bool color)
+{
+  print_headline (out, strcmp (title, "Waiting") ? title : NULL, subject,
+                  message, color);
+}
+
 static const char *
 threads_wait (struct inspect_target *target, size_t count)
 {

@@ -61,11 +61,12 @@ void graph_find_cycles (struct graph *);
 /* Where the edges of a waiting thread lead.  Many threads may share this.  */
 struct blockers
 {
-  struct list threads; /* In the front end's order.  */
-  struct list events;  /* Detached tasks.  */
-  bool all_blocked;    /* Of THREADS.  */
-  size_t tasks;        /* All unfinished tasks on the way.  */
-  const char *text;    /* Cached by words.c.  */
+  struct list threads;       /* In the front end's order.  */
+  struct list events;        /* Detached tasks.  */
+  bool all_blocked;          /* Of THREADS.  */
+  size_t tasks;              /* All unfinished tasks on the way.  */
+  struct inspect_lwps *lwps; /* Cached by results.c.  */
+  const char *text;          /* Cached by words.c.  */
 };
 
 /* Build and solve the wait-for graph, and set each thread's NODE, BLOCKED and

@@ -1,0 +1,119 @@
+/* The diagnosis as data, for the gompd command.  */
+
+#include "inspect/report.h"
+#include "inspect/stacks/frames.h"
+#include "inspect/views/stacks.h"
+#include "inspect/waits/findings.h"
+
+/* Enough to get out of the C library, and out of most others.  */
+#define FRAMES_TO_PLACE 64
+
+void
+inspect_capture (struct inspect_target *target, bool with_stacks)
+{
+  begin_call (target);
+  take_snapshot (target);
+  FOR_EACH (struct thread, thread, target->state.threads)
+    if (!is_idle (thread) || thread->ids.signal)
+      load_frames (target, thread, with_stacks ? MAX_FRAMES : FRAMES_TO_PLACE);
+  diagnose (target);
+}
+
+const char *
+inspect_caveat (struct inspect_target *target)
+{
+  return snapshot_caveat (target);
+}
+
+int
+inspect_verdict (struct inspect_target *target)
+{
+  int verdict = 0;
+  FOR_EACH (struct finding, finding, *diagnose (target))
+    verdict |= inspect_heading (finding_kind (finding->cause), NULL).verdict;
+  return verdict;
+}
+
+static struct inspect_lwps
+lwps_of (struct inspect_target *target, const struct list *threads)
+{
+  struct inspect_lwps lwps = { 0 };
+  FOR_EACH (struct thread, thread, *threads)
+    PUSH (&target->state.arena, lwps, thread->ids.lwp);
+  return lwps;
+}
+
+bool
+inspect_finding (struct inspect_target *target, size_t index,
+                 struct inspect_finding *result)
+{
+  const struct list *findings = diagnose (target);
+  if (index >= findings->count)
+    return false;
+  const struct finding *finding = findings->items[index];
+  *result = (struct inspect_finding){
+    .kind = finding_kind (finding->cause),
+    .cause = cause_name (finding->cause),
+    .message = finding_message (target, finding),
+    .threads = lwps_of (target, &finding->threads),
+    .waiters = lwps_of (target, &finding->waiters),
+    .details = finding_details (target, finding, false),
+  };
+  return true;
+}
+
+static const struct inspect_lwps *
+awaited_lwps (struct inspect_target *target, const struct thread *thread)
+{
+  static const struct inspect_lwps nobody;
+  if (!thread->blocked)
+    return &nobody;
+  struct blockers *blockers = thread->blockers;
+  if (!blockers->lwps)
+    {
+      blockers->lwps = NEW (&target->state.arena, struct inspect_lwps);
+      *blockers->lwps = lwps_of (target, &blockers->threads);
+    }
+  return blockers->lwps;
+}
+
+bool
+inspect_activity (struct inspect_target *target, size_t index,
+                  struct inspect_activity *result)
+{
+  diagnose (target);
+  if (index >= target->state.threads.count)
+    return false;
+  struct thread *thread = target->state.threads.items[index];
+  bool known = target->symbols.runtimes.count;
+  *result = (struct inspect_activity){
+    .id = thread->ids.id,
+    .lwp = thread->ids.lwp,
+    .name = thread_name (target, thread, false),
+    .state = state_name (thread),
+    .idle = is_idle (thread),
+    .path = nest_path (target, thread),
+    .summary = known ? activity_summary (thread) : NULL,
+    .details = known ? activity_details (target, thread) : NULL,
+    .where = where (target, thread),
+    .call = library_call (target, thread),
+    .blocked = thread->blocked,
+    .waits_for = awaited_lwps (target, thread),
+  };
+  const struct region *region = thread->omp ? thread->omp->region : NULL;
+  if (region)
+    {
+      result->in_team = true;
+      result->thread_num = thread->omp->info.thread_num;
+      result->level = region->info.level;
+      result->team_size = region->info.size;
+      result->region = region->info.level ? region_name (region) : NULL;
+    }
+  return true;
+}
+
+const struct inspect_stack *
+inspect_stack (struct inspect_target *target, size_t index)
+{
+  return &reported_stack (target, target->state.threads.items[index])->lines;
+}
