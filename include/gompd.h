@@ -31,8 +31,11 @@
 OMP_TOOLS_BEGIN_DECLS
 
 /* Names a thread, region, task, taskgroup, loop or dependence queue; 0 is
-   none.  Unlike a handle, an id needs no release and can be a hash key, but it
-   holds only until the target runs again.  Ids of different kinds differ.  */
+   none.  Unlike a handle, an id needs no release and can be a hash key.  It
+   stays the same for as long as the thing exists, but once that has ended it
+   may name another, and no routine notices.  So after the target has run, use
+   an id only if you know that the thing still exists, or keep a handle
+   instead. Ids of different kinds differ.  */
 typedef uint64_t gompd_id_t;
 
 ompd_rc_t gompd_thread_id (ompd_thread_handle_t *thread, gompd_id_t *id);
@@ -239,7 +242,7 @@ typedef struct gompd_task_info_t
   gompd_task_status_t status;
   uint32_t flags; /* Of gompd_task_flag_t.  */
   /* The body and the call that created it; for an implicit task, its region's.
-     The stand-in for a "taskwait depend" has no function.  */
+     The task that stands for a "taskwait depend" has no function.  */
   ompd_addr_t function, site;
   /* The generating task.  Its id is good even if it has finished, so that the
      chain of ancestors is never broken.  The PARENT of a finished task may
@@ -340,7 +343,10 @@ typedef enum gompd_mutex_status_t
   gompd_mutex_held,
   /* No OpenMP thread has the holder's id: it has ended, or was lost in a fork,
      or the memory is not an initialized lock.  */
-  gompd_mutex_abandoned
+  gompd_mutex_abandoned,
+  /* It is held, and this runtime does not record by whom.  The holder may be
+     any thread, or one that has ended.  */
+  gompd_mutex_holder_unknown
 } gompd_mutex_status_t;
 
 typedef struct gompd_mutex_info_t

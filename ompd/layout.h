@@ -2,8 +2,10 @@
    tables into the runtime's descriptor, and libgompd into the means to read
    it.  doc/descriptor.md has the encoding.
 
-   A row's position is its identity, so every table is append only.  Older
-   runtimes will lack a new row, and must still be read.  */
+   A row's position is its identity, so every table is append only.  An
+   older runtime lacks the newer rows, and libgompd reads it all the same: a
+   missing field or variable reads as 0 (HAS_FIELD tells the difference), and a
+   missing record or ICV as ompd_rc_unavailable.  */
 
 #ifndef OMPD_LAYOUT_H
 #define OMPD_LAYOUT_H

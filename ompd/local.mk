@@ -5,29 +5,18 @@ pkgconfig_DATA = ompd/gompd.pc
 
 lib_LTLIBRARIES += ompd/libgompd.la
 ompd_libgompd_la_SOURCES = \
-	ompd/depend.c \
-	ompd/environment.c \
-	ompd/icv.c \
+	ompd/cycle.h \
+	ompd/icvs.h \
 	ompd/layout.h \
-	ompd/library.c ompd/library.h \
-	ompd/loop.c \
 	ompd/map.c ompd/map.h \
-	ompd/model.c \
-	ompd/parallel.c \
-	ompd/parallel-info.c \
-	ompd/parse.c \
-	ompd/registry.c \
-	ompd/snapshot.c \
-	ompd/space.c ompd/space.h \
-	ompd/state.c \
+	ompd/reader.h \
 	ompd/target.c ompd/target.h \
-	ompd/task.c \
-	ompd/task-info.c \
 	ompd/text.c ompd/text.h \
-	ompd/thread.c \
-	ompd/thread-info.c \
-	ompd/wait.c
+	ompd/tool.c ompd/tool.h
+include ompd/api/local.mk
+include ompd/native/local.mk
 ompd_libgompd_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)
+ompd_libgompd_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 # Shared only: its internal names have no prefix.
 ompd_libgompd_la_LDFLAGS = -shared -version-info 1:0:0 -Wl,-z,defs \
 	-Wl,--version-script=$(srcdir)/ompd/libgompd.map

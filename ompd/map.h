@@ -3,7 +3,7 @@
 #ifndef OMPD_MAP_H
 #define OMPD_MAP_H
 
-#include "library.h"
+#include "tool.h"
 
 /* Starts as zeros.  */
 struct map
@@ -13,8 +13,6 @@ struct map
   size_t count;
 };
 
-#pragma GCC visibility push(hidden)
-
 /* Whether KEY is there.  If not, *VALUE becomes 0.  */
 bool map_find (const struct map *map, uint64_t key, uint64_t *value);
 
@@ -22,7 +20,5 @@ bool map_find (const struct map *map, uint64_t key, uint64_t *value);
 ompd_rc_t map_add (struct map *map, uint64_t key, uint64_t value);
 
 void map_clear (struct map *map);
-
-#pragma GCC visibility pop
 
 #endif

@@ -9,6 +9,21 @@
 #define CURSOR_BYTES 65536
 
 ompd_rc_t
+find_symbol_address (const struct target *target, const char *name,
+                     const char *file, ompd_addr_t *address)
+{
+  ompd_address_t found = { 0 };
+  TRY (callback_result (
+      tool.symbol_addr_lookup (target->context, NULL, name, &found, file),
+      ompd_rc_incompatible));
+  /* Some tools report a missing symbol as found at -1.  */
+  REQUIRE (found.address != 0 && found.address != UINT64_MAX,
+           ompd_rc_incompatible);
+  *address = found.address;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
 read_bytes (const struct target *target, ompd_addr_t address, size_t size,
             void *buffer)
 {
@@ -81,9 +96,27 @@ read_integer (const struct target *target, ompd_addr_t address, int width,
   return decode_integer (target, bytes, width, value);
 }
 
-ompd_rc_t
-decode_record (const struct target *target, enum record record,
-               ompd_addr_t address, const unsigned char *bytes, void *result)
+void
+measure_shape (struct shape *shape)
+{
+  shape->begin = shape->size;
+  shape->end = 0;
+  for (size_t i = 0; i < shape->field_count; i++)
+    {
+      struct field field = shape->fields[i];
+      if (field.width == WIDTH_POSITION || field.width == WIDTH_ABSENT)
+        continue;
+      shape->begin = MIN (shape->begin, field.offset);
+      if (field.offset + abs (field.width) > shape->end)
+        shape->end = field.offset + abs (field.width);
+    }
+  shape->begin = MIN (shape->begin, shape->end);
+}
+
+/* Fill in RESULT from BYTES, a copy of the record at ADDRESS.  */
+static ompd_rc_t
+decode_record (const struct target *target, int record, ompd_addr_t address,
+               const unsigned char *bytes, void *result)
 {
   const struct shape *shape = &target->shapes[record];
   char *output = result;
@@ -92,8 +125,10 @@ decode_record (const struct target *target, enum record record,
     {
       struct field field = shape->fields[i];
       uint64_t value;
-      if (field.width == 0)
+      if (field.width == WIDTH_POSITION)
         value = address + field.offset;
+      else if (field.width == WIDTH_ABSENT)
+        value = 0;
       else if (!target->needs_conversion)
         value = widen (bytes + field.offset, field.width);
       else
@@ -105,27 +140,15 @@ decode_record (const struct target *target, enum record record,
 }
 
 ompd_rc_t
-read_record (const struct target *target, enum record record,
-             ompd_addr_t address, void *result)
+read_record (const struct target *target, int record, ompd_addr_t address,
+             void *result)
 {
   const struct shape *shape = &target->shapes[record];
   unsigned char bytes[MAX_RECORD_SIZE];
+  REQUIRE (shape->size != 0, ompd_rc_unavailable);
   TRY (read_bytes (target, address + shape->begin, shape->end - shape->begin,
                    bytes + shape->begin));
   return decode_record (target, record, address, bytes, result);
-}
-
-ompd_rc_t
-read_path (const struct target *target, enum icv_path which, ompd_addr_t home,
-           uint64_t *value)
-{
-  const struct path *path = &target->paths[which];
-  ompd_addr_t base = home;
-  for (int i = 0; i < path->pointers; i++)
-    TRY (read_integer (target, base + path->offsets[i], target->pointer_size,
-                       &base));
-  return read_integer (target, base + path->offsets[path->pointers],
-                       path->width, value);
 }
 
 struct cursor
@@ -147,6 +170,7 @@ close_cursor (struct cursor *cursor)
 static ompd_rc_t
 advance (struct cursor *cursor, const unsigned char **bytes)
 {
+  REQUIRE (cursor->stride != 0, ompd_rc_unavailable);
   if (cursor->position == cursor->filled)
     {
       /* No later batch is larger than the first.  */
@@ -166,7 +190,7 @@ advance (struct cursor *cursor, const unsigned char **bytes)
 }
 
 ompd_rc_t
-next_record (struct cursor *cursor, enum record record, void *result)
+next_record (struct cursor *cursor, int record, void *result)
 {
   ompd_addr_t address = cursor->address;
   const unsigned char *bytes;

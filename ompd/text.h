@@ -3,7 +3,7 @@
 #ifndef OMPD_TEXT_H
 #define OMPD_TEXT_H
 
-#include "library.h"
+#include "tool.h"
 
 /* Starts as zeros.  After a failure, which finish_text reports, appending does
    nothing.  */
@@ -17,8 +17,6 @@ struct text
 /* Marks a text that is released at the end of its block, unless finished.  */
 #define SCOPED_TEXT __attribute__ ((cleanup (discard_text)))
 
-#pragma GCC visibility push(hidden)
-
 /* Return where to put SIZE more bytes, or null.  */
 char *extend_text (struct text *text, size_t size);
 void append_string (struct text *text, const char *string);
@@ -30,7 +28,5 @@ void append_item (struct text *text, int64_t number);
 /* Hand the terminated string over to the tool.  */
 ompd_rc_t finish_text (struct text *text, const char **result);
 void discard_text (struct text *text);
-
-#pragma GCC visibility pop
 
 #endif

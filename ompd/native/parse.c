@@ -4,17 +4,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "target.h"
+#include "parse.h"
+
+#define MAX_DESCRIPTOR_SIZE 65536
 
 #define ACCEPT(condition) REQUIRE (condition, ompd_rc_incompatible)
 
 #define HEADER_BYTES (HEADER_WORDS * sizeof (uint32_t))
 
-/* The values of an entry that we can use.  Any more are from a later runtime.
- */
+/* How many of an entry's values we can use.  A later runtime may have more. */
 #define MAX_VALUES (1 + 2 * MAX_FIELDS)
 
-/* What each record must have.  */
+/* What the first layout had.  Every descriptor must have these rows, and may
+   lack any that layout.h has gained since.  Never change these numbers.  */
+#define REQUIRED_VARIABLES 6
+#define REQUIRED_PATHS 21
+static const uint8_t required_fields[]
+    = { 5, 2, 2, 11, 3, 18, 4, 4, 16, 11, 7, 4, 3, 3, 3, 5, 5, 3, 1, 9, 2 };
+
+/* The fields that we know in each record.  */
 #define AS_NO(name, member) false,
 #define AS_YES(name, member) true,
 #define AS_EXPECTATION(name, type)                                            \
@@ -67,23 +75,24 @@ parse_shape (enum record record, const int64_t *values, int64_t count,
              struct shape *shape)
 {
   uint16_t field_count = expected[record].field_count;
-  ACCEPT (shape->size == 0 && count > 2 * field_count);
+  int required
+      = record < COUNT_OF (required_fields) ? required_fields[record] : 0;
+  ACCEPT (shape->size == 0 && count > 2 * required);
   ACCEPT (values[0] > 0 && values[0] <= MAX_RECORD_SIZE);
-  shape->size = shape->begin = values[0];
+  shape->size = values[0];
   shape->field_count = field_count;
   for (int i = 0; i < field_count; i++)
     {
+      shape->fields[i] = (struct field){ 0, WIDTH_ABSENT };
+      if (2 + 2 * i >= count)
+        continue;
       int64_t offset = values[1 + 2 * i], width = values[2 + 2 * i];
-      ACCEPT (expected[record].is_position[i] ? width == 0 : is_width (width));
-      ACCEPT (is_offset (offset));
-      int64_t end = offset + abs ((int)width);
-      ACCEPT (end <= shape->size);
+      ACCEPT (expected[record].is_position[i] ? width == WIDTH_POSITION
+                                              : is_width (width));
+      ACCEPT (is_offset (offset) && offset + abs ((int)width) <= shape->size);
       shape->fields[i] = (struct field){ offset, (int8_t)width };
-      if (width != 0 && offset < shape->begin)
-        shape->begin = offset;
-      if (width != 0 && end > shape->end)
-        shape->end = end;
     }
+  measure_shape (shape);
   return ompd_rc_ok;
 }
 
@@ -105,7 +114,7 @@ parse_path (const int64_t *values, int64_t count, struct path *path)
 }
 
 static ompd_rc_t
-parse_entries (struct target *target, struct input input)
+parse_entries (struct native *native, struct input input)
 {
   for (;;)
     {
@@ -121,15 +130,15 @@ parse_entries (struct target *target, struct input input)
 
       if (tag >= TAG_RECORD && tag < TAG_RECORD + RECORD_COUNT)
         TRY (parse_shape (tag - TAG_RECORD, values, count,
-                          &target->shapes[tag - TAG_RECORD]));
+                          &native->shapes[tag - TAG_RECORD]));
       else if (tag >= TAG_ICV && tag < TAG_ICV + PATH_COUNT)
-        TRY (parse_path (values, count, &target->paths[tag - TAG_ICV]));
+        TRY (parse_path (values, count, &native->paths[tag - TAG_ICV]));
     }
 
-  for (int i = 0; i < RECORD_COUNT; i++)
-    ACCEPT (target->shapes[i].size != 0);
-  for (int i = 0; i < PATH_COUNT; i++)
-    ACCEPT (target->paths[i].width != 0);
+  for (size_t i = 0; i < COUNT_OF (required_fields); i++)
+    ACCEPT (native->shapes[i].size != 0);
+  for (int i = 0; i < REQUIRED_PATHS; i++)
+    ACCEPT (native->paths[i].width != 0);
   return ompd_rc_ok;
 }
 
@@ -143,17 +152,19 @@ address_width (const uint32_t *header)
 }
 
 static ompd_rc_t
-parse_addresses (struct target *target, ompd_addr_t descriptor,
+parse_addresses (space_t *space, ompd_addr_t descriptor,
                  const uint32_t *header, const unsigned char *table)
 {
+  const struct target *target = &space->target;
   int width = address_width (header);
-  for (int i = 0; i < VARIABLE_COUNT; i++, table += abs (width))
+  uint32_t count = MIN (header[HEADER_ADDRESS_COUNT], VARIABLE_COUNT);
+  for (uint32_t i = 0; i < count; i++, table += abs (width))
     {
       uint64_t value;
       TRY (decode_integer (target, table, width, &value));
       if (header[HEADER_ADDRESS_FORM] == FORM_OFFSETS)
         value += descriptor;
-      target->variables[i]
+      space->native->variables[i]
           = target->pointer_size == 4 ? (uint32_t)value : value;
     }
   return ompd_rc_ok;
@@ -194,24 +205,27 @@ load_header (struct target *target, ompd_addr_t address, uint32_t *header)
   ACCEPT (header[HEADER_ADDRESS_FORM] == FORM_OFFSETS
           || header[HEADER_ADDRESS_FORM] == FORM_POINTERS);
   ACCEPT (size <= MAX_DESCRIPTOR_SIZE && table >= HEADER_BYTES);
-  ACCEPT (count >= VARIABLE_COUNT
+  ACCEPT (count >= REQUIRED_VARIABLES
           && table + count * abs (address_width (header)) <= size);
   return ompd_rc_ok;
 }
 
 ompd_rc_t
-load_descriptor (struct target *target, ompd_addr_t address)
+load_descriptor (space_t *space, ompd_addr_t address)
 {
+  struct target *target = &space->target;
   uint32_t header[HEADER_WORDS];
   TRY (load_header (target, address, header));
-  target->layout_version = header[HEADER_VERSION];
-  target->openmp_version = header[HEADER_OPENMP];
+  space->native->layout_version = header[HEADER_VERSION];
+  space->openmp_version = header[HEADER_OPENMP];
   target->pointer_size = (int)header[HEADER_POINTER_SIZE];
+  target->shapes = space->native->shapes;
 
   SCOPED unsigned char *bytes = NULL;
   TRY (allocate (header[HEADER_SIZE], &bytes));
   TRY (read_part (target, address, header[HEADER_SIZE], bytes));
   const unsigned char *table = bytes + header[HEADER_ADDRESS_TABLE];
-  TRY (parse_entries (target, (struct input){ bytes + HEADER_BYTES, table }));
-  return parse_addresses (target, address, header, table);
+  TRY (parse_entries (space->native,
+                      (struct input){ bytes + HEADER_BYTES, table }));
+  return parse_addresses (space, address, header, table);
 }

@@ -1,6 +1,48 @@
-/* Describing regions and their members.  */
+/* Finding and describing regions and their members.  */
 
-#include "space.h"
+#include "regions.h"
+#include "loop.h"
+
+ompd_rc_t
+native_open_region (space_t *space, gompd_id_t id, struct region_facts *facts)
+{
+  struct team_record team;
+  TRY (load_team (space, id, &team));
+  return identify_region (space, &team, facts);
+}
+
+ompd_rc_t
+native_current_region (space_t *space, const struct thread_facts *thread,
+                       struct region_facts *facts)
+{
+  struct thread_record record;
+  TRY (reread_thread (space, thread, &record));
+  /* At ompd_bp_parallel_begin and _end, the region is not the task's.  */
+  if (record.announced_team)
+    return native_open_region (space, record.announced_team, facts);
+
+  struct team_record team;
+  struct task_facts task;
+  REQUIRE (record.task, ompd_rc_unavailable);
+  TRY (identify_task (space, record.task, &task, &team));
+  return identify_region (space, &team, facts);
+}
+
+ompd_rc_t
+native_task_region (space_t *space, const struct task_facts *task,
+                    struct region_facts *facts)
+{
+  struct view view;
+  TRY (reread_view (space, task, &view));
+  return identify_region (space, &view.team, facts);
+}
+
+ompd_rc_t
+native_check_region (space_t *space, const struct region_facts *facts)
+{
+  struct team_record team;
+  return reread_team (space, facts->self, &team);
+}
 
 static ompd_rc_t
 describe_origin (space_t *space, const struct team_record *team,
@@ -19,18 +61,17 @@ describe_origin (space_t *space, const struct team_record *team,
 }
 
 ompd_rc_t
-gompd_get_parallel_info (ompd_address_space_handle_t *space,
-                         gompd_id_t parallel, gompd_parallel_info_t *info)
+native_get_parallel_info (space_t *space, gompd_id_t parallel,
+                          gompd_parallel_info_t *info)
 {
-  CHECK_CALL (space, parallel && info);
   const struct target *target = &space->target;
   struct team_record team;
   struct team_state_record state;
   uint64_t league_size, team_num;
   TRY (load_team (space, parallel, &team));
   TRY (read_team_state (target, parallel, &state));
-  TRY (read_path (target, PATH_league_size, parallel, &league_size));
-  TRY (read_path (target, PATH_team_num, parallel, &team_num));
+  TRY (read_path (space, PATH_league_size, parallel, &league_size));
+  TRY (read_path (space, PATH_team_num, parallel, &team_num));
 
   gompd_parallel_info_t found = { .id = parallel,
                                   .generator = team.generator,
@@ -93,17 +134,16 @@ visit_member (space_t *space, const struct view *member, void *data)
     {
       info.loop = loop.workshare;
       info.first = loop.first;
-      /* The two are stored one after the other.  */
+      /* The thread may have stored its new FIRST but not yet its new LAST.  */
       info.last = loop.last < loop.first ? loop.first : loop.last;
     }
   return visitor->visit (&info, visitor->data);
 }
 
 ompd_rc_t
-gompd_for_each_member (ompd_address_space_handle_t *space, gompd_id_t parallel,
-                       gompd_member_visitor_t visit, void *data)
+native_for_each_member (space_t *space, gompd_id_t parallel,
+                        gompd_member_visitor_t visit, void *data)
 {
-  CHECK_CALL (space, parallel && visit);
   struct team_record team;
   struct visitor visitor = { .visit = visit, .data = data };
   TRY (load_team (space, parallel, &team));

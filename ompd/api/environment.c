@@ -2,23 +2,19 @@
 
 #include <string.h>
 
-#include "space.h"
+#include "handle.h"
 
 ompd_rc_t
 ompd_get_display_control_vars (ompd_address_space_handle_t *handle,
                                const char *const **control_vars)
 {
   CHECK_CALL (handle, control_vars);
-  struct settings_record settings;
-  TRY (load_settings (handle, &settings));
-  REQUIRE (settings.control_vars && settings.control_vars_length,
-           ompd_rc_unavailable);
-  EXPECT (settings.control_vars_length <= MAX_TEXT_LENGTH);
-
-  size_t length = settings.control_vars_length, count = 0;
-  SCOPED char *lines = NULL;
-  TRY (allocate (length, &lines));
-  TRY (read_bytes (&handle->target, settings.control_vars, length, lines));
+  SCOPED_TEXT struct text text = { 0 };
+  TRY (ASK (handle, get_control_vars, &text));
+  TRY (text.failure);
+  const char *lines = text.bytes;
+  size_t length = text.length, count = 0;
+  REQUIRE (length != 0, ompd_rc_unavailable);
   EXPECT (lines[length - 1] == '\0');
   for (size_t i = 0; i < length; i += strlen (lines + i) + 1, count++)
     EXPECT (strchr (lines + i, '='));

@@ -1,9 +1,12 @@
-/* Listing and describing tasks and taskgroups.  */
+/* Finding, listing and describing tasks and taskgroups.  */
 
-#include "space.h"
+#include "tasks.h"
+#include "model.h"
+#include "ompd/cycle.h"
 
-/* Members that a walk through all tasks remembers.  */
-#define HOME_BITS 8
+/* A walk through all tasks remembers 2**MEMBER_CACHE_BITS members, or it would
+   need three reads for each task rather than one for hundreds.  */
+#define MEMBER_CACHE_BITS 8
 
 static const gompd_task_status_t statuses[] = {
   [GOMP_TASK_BLOCKED] = gompd_task_blocked,
@@ -12,6 +15,96 @@ static const gompd_task_status_t statuses[] = {
   [GOMP_TASK_DETACHED] = gompd_task_detached,
   [GOMP_TASK_FINISHED] = gompd_task_finished,
 };
+
+ompd_rc_t
+native_open_task (space_t *space, gompd_id_t id, struct task_facts *facts)
+{
+  REQUIRE (id, ompd_rc_unavailable);
+  return identify_task (space, id, facts, NULL);
+}
+
+ompd_rc_t
+native_current_task (space_t *space, const struct thread_facts *thread,
+                     struct task_facts *facts)
+{
+  struct thread_record record;
+  TRY (reread_thread (space, thread, &record));
+  return native_open_task (space, record.task, facts);
+}
+
+ompd_rc_t
+native_member_task (space_t *space, const struct region_facts *region,
+                    int64_t num, struct task_facts *facts)
+{
+  struct team_record team;
+  struct member_record member;
+  TRY (reread_member (space, region, num, &team, &member));
+  *facts = implicit_facts (member.task, &team);
+  return ompd_rc_ok;
+}
+
+/* Like reread_view, with fewer reads.  The frames and the scheduler are zeroed
+   unless the task is on a stack.  */
+static ompd_rc_t
+reread_task (space_t *space, const struct task_facts *facts,
+             struct task_record *task)
+{
+  TRY (read_task (&space->target, facts->self.address, task));
+  bool current = task->generation == facts->self.generation;
+  if (!facts->team)
+    {
+      REQUIRE (current && task->status != GOMP_TASK_FREE
+                   && task->status != GOMP_TASK_FINISHED,
+               ompd_rc_stale_handle);
+      current = task->status == GOMP_TASK_STARTED;
+    }
+  /* A region cannot end while the body of one of its implicit tasks runs.  */
+  else if (!current || !(task->exit_frame || task->enter_frame)
+           || task->wait == GOMP_WAIT_JOIN)
+    {
+      struct team_record team;
+      TRY (reread_team (space, implicit_task_region (facts), &team));
+    }
+  if (!current)
+    task->exit_frame = task->enter_frame = task->scheduler = 0;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+native_check_task (space_t *space, const struct task_facts *facts)
+{
+  struct task_record task;
+  return reread_task (space, facts, &task);
+}
+
+ompd_rc_t
+native_generating_task (space_t *space, const struct task_facts *task,
+                        struct task_facts *facts)
+{
+  struct task_record record;
+  TRY (reread_task (space, task, &record));
+  return native_open_task (space, record.parent, facts);
+}
+
+ompd_rc_t
+native_scheduling_task (space_t *space, const struct task_facts *task,
+                        struct task_facts *facts)
+{
+  struct task_record record;
+  TRY (reread_task (space, task, &record));
+  return native_open_task (space, record.scheduler, facts);
+}
+
+ompd_rc_t
+native_task_frames (space_t *space, const struct task_facts *task,
+                    ompd_addr_t *exit_frame, ompd_addr_t *enter_frame)
+{
+  struct task_record record;
+  TRY (reread_task (space, task, &record));
+  *exit_frame = record.exit_frame;
+  *enter_frame = record.enter_frame;
+  return ompd_rc_ok;
+}
 
 static uint32_t
 public_flags (uint64_t flags)
@@ -60,10 +153,10 @@ describe_implicit (const struct view *view)
 static ompd_rc_t
 skip_own_groups (const space_t *space, ompd_addr_t task, gompd_id_t *group)
 {
-  for (struct trail trail = { 0 }; *group;)
+  for (struct cycle_check chain = { 0 }; *group;)
     {
       struct taskgroup_record record;
-      TRY (follow (&trail, *group));
+      TRY (follow (&chain, *group));
       TRY (read_taskgroup (&space->target, *group, &record));
       if (record.owner != task)
         break;
@@ -111,10 +204,8 @@ describe_explicit (const space_t *space, const struct task_record *task,
 }
 
 ompd_rc_t
-gompd_get_task_info (ompd_address_space_handle_t *space, gompd_id_t task,
-                     gompd_task_info_t *info)
+native_get_task_info (space_t *space, gompd_id_t task, gompd_task_info_t *info)
 {
-  CHECK_CALL (space, task && info);
   struct view view;
   gompd_task_info_t found;
   TRY (view_task (space, task, &view));
@@ -127,7 +218,7 @@ gompd_get_task_info (ompd_address_space_handle_t *space, gompd_id_t task,
 }
 
 /* A member that tasks belong to, and whether its region goes on.  */
-struct home
+struct known_member
 {
   struct member_record member;
   bool live;
@@ -138,7 +229,7 @@ struct walk
   space_t *space;
   gompd_task_visitor_t visit;
   void *data;
-  struct home homes[1 << HOME_BITS];
+  struct known_member members[1 << MEMBER_CACHE_BITS];
 };
 
 static ompd_rc_t
@@ -146,22 +237,23 @@ visit_task (struct walk *walk, const struct task_record *task)
 {
   EXPECT (task->status <= GOMP_TASK_FINISHED && !is_implicit (task)
           && task->member);
-  struct home *home = &walk->homes[gomp_hash (task->member, HOME_BITS)];
-  if (home->member.address != task->member)
+  struct known_member *known
+      = &walk->members[gomp_hash (task->member, MEMBER_CACHE_BITS)];
+  if (known->member.address != task->member)
     {
       struct view view;
       ompd_rc_t rc = view_task (walk->space, task->address, &view);
       if (rc != ompd_rc_unavailable)
         TRY (rc);
-      home->member.address = task->member;
-      home->live = rc == ompd_rc_ok;
-      if (home->live)
-        home->member = view.member;
+      known->member.address = task->member;
+      known->live = rc == ompd_rc_ok;
+      if (known->live)
+        known->member = view.member;
     }
-  if (!home->live)
+  if (!known->live)
     return ompd_rc_ok;
   gompd_task_info_t info;
-  TRY (describe_explicit (walk->space, task, &home->member, &info));
+  TRY (describe_explicit (walk->space, task, &known->member, &info));
   return walk->visit (&info, walk->data);
 }
 
@@ -181,19 +273,17 @@ visit_slab (struct walk *walk, const struct slab_record *slab)
 }
 
 ompd_rc_t
-gompd_for_each_task (ompd_address_space_handle_t *space,
-                     gompd_task_visitor_t visit, void *data)
+native_for_each_task (space_t *space, gompd_task_visitor_t visit, void *data)
 {
-  CHECK_CALL (space, visit);
   struct roots_record roots;
   TRY (load_roots (space, &roots));
 
   struct walk walk = { .space = space, .visit = visit, .data = data };
-  struct trail trail = { 0 };
+  struct cycle_check chain = { 0 };
   uint64_t room = MAX_TASKS;
   for (struct slab_record slab = { .next = roots.task_slabs }; slab.next;)
     {
-      TRY (follow (&trail, slab.next));
+      TRY (follow (&chain, slab.next));
       TRY (read_slab (&space->target, slab.next, &slab));
       EXPECT (slab.used <= room);
       room -= slab.used;
@@ -203,10 +293,9 @@ gompd_for_each_task (ompd_address_space_handle_t *space,
 }
 
 ompd_rc_t
-gompd_get_taskgroup_info (ompd_address_space_handle_t *space,
-                          gompd_id_t taskgroup, gompd_taskgroup_info_t *info)
+native_get_taskgroup_info (space_t *space, gompd_id_t taskgroup,
+                           gompd_taskgroup_info_t *info)
 {
-  CHECK_CALL (space, taskgroup && info);
   struct taskgroup_record group;
   TRY (read_taskgroup (&space->target, taskgroup, &group));
   *info = (gompd_taskgroup_info_t){ .id = taskgroup,

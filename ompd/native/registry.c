@@ -1,6 +1,6 @@
 /* Finding threads in the runtime's two indexes.  */
 
-#include "space.h"
+#include "registry.h"
 
 /* Enough for MAX_THREADS.  */
 #define MAX_INDEX_BITS 25
@@ -11,13 +11,13 @@
 static ompd_rc_t
 load_index (space_t *space, ompd_addr_t address, struct index_record *index)
 {
-  if (space->memo.index.address != address)
+  if (space->native->cache.index.address != address)
     {
       TRY (read_index (&space->target, address, index));
       EXPECT (index->bits >= 1 && index->bits <= MAX_INDEX_BITS);
-      space->memo.index = *index;
+      space->native->cache.index = *index;
     }
-  *index = space->memo.index;
+  *index = space->native->cache.index;
   return ompd_rc_ok;
 }
 
@@ -30,7 +30,7 @@ search (const struct target *target, const struct index_record *index,
   uint64_t position = gomp_hash (key, index->bits);
   for (uint64_t seen = 0; seen < size;)
     {
-      /* Longer and longer batches keep even a crowded index cheap.  */
+      /* Longer and longer batches keep even a nearly full index cheap.  */
       uint64_t count = MIN (PROBE_SLOTS + seen, size - position);
       SCOPED_CURSOR struct cursor slots = open_slot_array (
           target, index->slots + position * SIZE_OF (target, slot), count);

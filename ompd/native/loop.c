@@ -1,6 +1,7 @@
 /* The progress of worksharing loops, and the waits inside them.  */
 
-#include "space.h"
+#include "loop.h"
+#include "search.h"
 
 static const gompd_schedule_t schedules[] = {
   [GOMP_LOOP_STATIC] = gompd_schedule_static,
@@ -50,7 +51,7 @@ static_owner (const struct loop_record *loop, uint64_t size,
                               : longer + (iteration - boundary) / share;
 }
 
-struct tally
+struct progress
 {
   const struct loop_record *loop;
   uint64_t handed_out;
@@ -59,24 +60,25 @@ struct tally
 static ompd_rc_t
 add_static_share (space_t *space, const struct view *member, void *data)
 {
-  struct tally *tally = data;
+  struct progress *progress = data;
   struct loop_record own;
   TRY (load_loop (space, member, &own));
-  int32_t lead = (int32_t)(own.serial - tally->loop->serial);
+  int32_t lead = (int32_t)(own.serial - progress->loop->serial);
   if (!own.workshare || lead < 0)
     return ompd_rc_ok;
   bool inside = lead == 0 && own.kind != GOMP_LOOP_NONE;
-  tally->handed_out
-      += static_share (tally->loop, member->team.size, member->member.num,
+  progress->handed_out
+      += static_share (progress->loop, member->team.size, member->member.num,
                        inside ? own.round : UINT64_MAX);
   return ompd_rc_ok;
 }
 
 static ompd_rc_t
 count_stolen (space_t *space, const struct team_record *team,
-              const struct workshare_record *workshare, struct tally *tally)
+              const struct workshare_record *workshare,
+              struct progress *progress)
 {
-  const struct loop_record *loop = tally->loop;
+  const struct loop_record *loop = progress->loop;
   uint64_t chunks = MIN (workshare->next, loop->chunks);
   SCOPED_CURSOR struct cursor lanes = open_lane_array (
       &space->target, workshare->lanes, workshare->lanes ? team->size : 0);
@@ -88,31 +90,30 @@ count_stolen (space_t *space, const struct team_record *team,
       if (low < high)
         chunks -= MIN (chunks, high - low);
     }
-  tally->handed_out = chunks * loop->chunk;
+  progress->handed_out = chunks * loop->chunk;
   if (workshare->final_taken)
-    tally->handed_out += loop->count - loop->chunks * loop->chunk;
+    progress->handed_out += loop->count - loop->chunks * loop->chunk;
   return ompd_rc_ok;
 }
 
 static ompd_rc_t
 count_handed_out (space_t *space, const struct team_record *team,
-                  struct tally *tally)
+                  struct progress *progress)
 {
-  if (tally->loop->kind == GOMP_LOOP_STATIC)
-    return walk_members (space, team, add_static_share, tally);
+  if (progress->loop->kind == GOMP_LOOP_STATIC)
+    return walk_members (space, team, add_static_share, progress);
   struct workshare_record workshare;
-  TRY (read_workshare (&space->target, tally->loop->workshare, &workshare));
-  if (tally->loop->kind == GOMP_LOOP_STEALING)
-    return count_stolen (space, team, &workshare, tally);
-  tally->handed_out = workshare.next;
+  TRY (read_workshare (&space->target, progress->loop->workshare, &workshare));
+  if (progress->loop->kind == GOMP_LOOP_STEALING)
+    return count_stolen (space, team, &workshare, progress);
+  progress->handed_out = workshare.next;
   return ompd_rc_ok;
 }
 
 ompd_rc_t
-gompd_get_loop_info (ompd_address_space_handle_t *space, gompd_id_t parallel,
-                     uint32_t thread_num, gompd_loop_info_t *info)
+native_get_loop_info (space_t *space, gompd_id_t parallel, uint32_t thread_num,
+                      gompd_loop_info_t *info)
 {
-  CHECK_CALL (space, parallel && info);
   struct view view;
   struct loop_record loop;
   TRY (load_team (space, parallel, &view.team));
@@ -122,25 +123,25 @@ gompd_get_loop_info (ompd_address_space_handle_t *space, gompd_id_t parallel,
   TRY (load_loop (space, &view, &loop));
   REQUIRE (loop.kind != GOMP_LOOP_NONE && loop.workshare, ompd_rc_unavailable);
 
-  struct tally tally = { &loop, 0 };
-  TRY (count_handed_out (space, &view.team, &tally));
-  *info
-      = (gompd_loop_info_t){ .id = loop.workshare,
-                             .schedule = schedules[loop.kind],
-                             .ordered = loop.ordered,
-                             .doacross = loop.doacross,
-                             .chunk_size = loop.chunk,
-                             .iterations = loop.count,
-                             .handed_out = MIN (tally.handed_out, loop.count),
-                             .start = loop.start,
-                             .step = loop.step };
+  struct progress progress = { &loop, 0 };
+  TRY (count_handed_out (space, &view.team, &progress));
+  *info = (gompd_loop_info_t){ .id = loop.workshare,
+                               .schedule = schedules[loop.kind],
+                               .ordered = loop.ordered,
+                               .doacross = loop.doacross,
+                               .chunk_size = loop.chunk,
+                               .iterations = loop.count,
+                               .handed_out
+                               = MIN (progress.handed_out, loop.count),
+                               .start = loop.start,
+                               .step = loop.step };
   return ompd_rc_ok;
 }
 
 /* Set *THREAD to that of the member NUM of WAITER's team.  */
 static ompd_rc_t
-find_colleague (space_t *space, const struct view *waiter, uint64_t num,
-                gompd_id_t *thread)
+find_member_thread (space_t *space, const struct view *waiter, uint64_t num,
+                    gompd_id_t *thread)
 {
   struct member_record member;
   EXPECT (num < waiter->team.size);
@@ -174,10 +175,10 @@ examine_ordered (space_t *space, const struct view *waiter,
   if (!info->held_up)
     return ompd_rc_ok;
   if (loop.kind != GOMP_LOOP_STATIC)
-    return find_laggard (space, &waiter->team, info->object, has_turn,
-                         &workshare, &info->thread);
+    return find_awaited_member (space, &waiter->team, info->object, has_turn,
+                                &workshare, &info->thread);
   EXPECT (workshare.turn < loop.count);
-  return find_colleague (
+  return find_member_thread (
       space, waiter, static_owner (&loop, waiter->team.size, workshare.turn),
       &info->thread);
 }
@@ -191,7 +192,7 @@ examine_doacross (space_t *space, const struct view *waiter,
   struct workshare_record workshare;
   struct lane_record lane;
   TRY (load_loop (space, waiter, &loop));
-  TRY (find_colleague (space, waiter, loop.awaited_member, &info->thread));
+  TRY (find_member_thread (space, waiter, loop.awaited_member, &info->thread));
   TRY (read_workshare (target, info->object, &workshare));
   EXPECT (workshare.lanes);
   TRY (read_lane (

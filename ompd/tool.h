@@ -1,9 +1,12 @@
 /* The tool's callbacks, and the memory that they provide.  */
 
-#ifndef OMPD_LIBRARY_H
-#define OMPD_LIBRARY_H
+#ifndef OMPD_TOOL_H
+#define OMPD_TOOL_H
 
+/* The library is compiled to hide every name but these.  */
+#pragma GCC visibility push(default)
 #include <gompd.h>
+#pragma GCC visibility pop
 
 #define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -28,17 +31,8 @@
 /* For what must hold of the target's data, unless that is damaged.  */
 #define EXPECT(condition) REQUIRE (condition, ompd_rc_error)
 
-/* Start an exported routine.  ARGUMENTS says whether its other pointers are
-   there.  */
-#define CHECK_CALL(handle, arguments)                                         \
-  REQUIRE (tool.read_memory, ompd_rc_callback_error);                         \
-  REQUIRE (handle, ompd_rc_stale_handle);                                     \
-  REQUIRE (arguments, ompd_rc_bad_input)
-
 /* Marks a pointer from allocate that is released at the end of its block.  */
 #define SCOPED __attribute__ ((cleanup (release_variable)))
-
-#pragma GCC visibility push(hidden)
 
 /* The library's only global.  All null until ompd_initialize.  */
 extern ompd_callbacks_t tool;
@@ -55,25 +49,5 @@ ompd_rc_t duplicate_string (const char *text, const char **result);
 /* BLOCK may be null.  */
 void release (void *block);
 void release_variable (void *pointer_to_block);
-
-#pragma GCC visibility pop
-
-/* Finds a cycle in a chain of addresses, in time linear in its length, by
-   Brent's method.  Starts as zeros.  */
-struct trail
-{
-  ompd_addr_t mark;
-  uint64_t steps;
-};
-
-static inline ompd_rc_t
-follow (struct trail *trail, ompd_addr_t address)
-{
-  EXPECT (address != trail->mark);
-  trail->steps++;
-  if ((trail->steps & (trail->steps - 1)) == 0)
-    trail->mark = address;
-  return ompd_rc_ok;
-}
 
 #endif

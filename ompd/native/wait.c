@@ -1,7 +1,10 @@
 /* What a task waits for, and whether that holds it up, by the conditions in
    libgomp/codes.h.  */
 
-#include "space.h"
+#include "wait.h"
+#include "loop.h"
+#include "regions.h"
+#include "search.h"
 
 static ompd_rc_t
 describe_mutex (space_t *space, ompd_addr_t address, gompd_mutex_info_t *info)
@@ -19,10 +22,9 @@ describe_mutex (space_t *space, ompd_addr_t address, gompd_mutex_info_t *info)
 }
 
 ompd_rc_t
-gompd_get_mutex_info (ompd_address_space_handle_t *space, ompd_addr_t address,
-                      gompd_mutex_info_t *info)
+native_get_mutex_info (space_t *space, ompd_addr_t address,
+                       gompd_mutex_info_t *info)
 {
-  CHECK_CALL (space, address && info);
   return end_searches (space, describe_mutex (space, address, info));
 }
 
@@ -32,12 +34,14 @@ examine_mutex (space_t *space, const struct view *waiter,
 {
   TRY (describe_mutex (space, info->object, &info->mutex));
   info->thread = info->mutex.holder;
-  /* Its own id in the word usually means that it has just won.  */
+  /* If the waiter's own thread holds the mutex, it has just acquired it,
+     unless the runtime saw that it held it before the wait.  */
   bool own = info->thread && info->thread == waiter->member.thread;
   info->held_up
       = own ? waiter->task.wait_own : info->mutex.status != gompd_mutex_free;
 
-  /* A forked child takes over all but locks from the threads it lost.  */
+  /* A forked child takes over the criticals and atomics that were held by the
+     threads it lost, but not their locks.  */
   if (info->mutex.status == gompd_mutex_abandoned
       && info->kind != gompd_wait_lock && info->kind != gompd_wait_nest_lock)
     {
@@ -74,8 +78,8 @@ examine_barrier (space_t *space, const struct view *waiter,
   TRY (find_arrival (space, waiter, &barrier.team, &barrier.arrival));
   if (barrier.arrival == gompd_arrival_none)
     return ompd_rc_ok;
-  TRY (find_laggard (space, &waiter->team, info->object, is_absent, &barrier,
-                     &info->thread));
+  TRY (find_awaited_member (space, &waiter->team, info->object, is_absent,
+                            &barrier, &info->thread));
   if (!info->thread)
     TRY (find_unfinished (space, waiter->team.address, &info->task));
   info->held_up = info->thread || info->task;
@@ -110,40 +114,69 @@ examine_child (space_t *space, const struct view *waiter,
   return ompd_rc_ok;
 }
 
+/* Each kind of wait.  EXAMINE finds out whether the waiter is held up, and by
+   whom.  Without it, the wait always ends by itself.  */
 static const struct
 {
   gompd_wait_kind_t kind;
+  ompt_state_t state;
   ompd_rc_t (*examine) (space_t *, const struct view *, gompd_wait_info_t *);
 } waits[] = {
-  [GOMP_WAIT_BARRIER] = { gompd_wait_barrier, examine_barrier },
+  /* GCC makes the same call for a barrier directive and for the end of a
+     single or a static loop, so the kind is not known.  */
+  [GOMP_WAIT_BARRIER]
+  = { gompd_wait_barrier, ompt_state_wait_barrier, examine_barrier },
   [GOMP_WAIT_WORKSHARE_BARRIER]
-  = { gompd_wait_workshare_barrier, examine_barrier },
-  [GOMP_WAIT_COPYPRIVATE] = { gompd_wait_copyprivate, examine_barrier },
-  [GOMP_WAIT_JOIN] = { gompd_wait_closing_barrier, examine_barrier },
-  [GOMP_WAIT_TASKWAIT] = { gompd_wait_taskwait, examine_tasks },
-  [GOMP_WAIT_TASKGROUP] = { gompd_wait_taskgroup, examine_tasks },
-  [GOMP_WAIT_DEPENDENCES] = { gompd_wait_dependences, examine_child },
-  [GOMP_WAIT_EVENT] = { gompd_wait_event, examine_child },
-  [GOMP_WAIT_LOCK] = { gompd_wait_lock, examine_mutex },
-  [GOMP_WAIT_NEST_LOCK] = { gompd_wait_nest_lock, examine_mutex },
-  [GOMP_WAIT_CRITICAL] = { gompd_wait_critical, examine_mutex },
-  [GOMP_WAIT_NAMED_CRITICAL] = { gompd_wait_named_critical, examine_mutex },
-  [GOMP_WAIT_ATOMIC] = { gompd_wait_atomic, examine_mutex },
-  [GOMP_WAIT_ORDERED] = { gompd_wait_ordered, examine_ordered },
-  [GOMP_WAIT_DOACROSS] = { gompd_wait_doacross, examine_doacross },
+  = { gompd_wait_workshare_barrier, ompt_state_wait_barrier_implicit_workshare,
+      examine_barrier },
+  [GOMP_WAIT_COPYPRIVATE]
+  = { gompd_wait_copyprivate, ompt_state_wait_barrier_implementation,
+      examine_barrier },
+  [GOMP_WAIT_JOIN]
+  = { gompd_wait_closing_barrier, ompt_state_wait_barrier_implicit_parallel,
+      examine_barrier },
+  [GOMP_WAIT_TASKWAIT]
+  = { gompd_wait_taskwait, ompt_state_wait_taskwait, examine_tasks },
+  [GOMP_WAIT_TASKGROUP]
+  = { gompd_wait_taskgroup, ompt_state_wait_taskgroup, examine_tasks },
+  [GOMP_WAIT_DEPENDENCES]
+  = { gompd_wait_dependences, ompt_state_wait_taskwait, examine_child },
+  [GOMP_WAIT_EVENT]
+  = { gompd_wait_event, ompt_state_wait_taskwait, examine_child },
+  [GOMP_WAIT_LOCK] = { gompd_wait_lock, ompt_state_wait_lock, examine_mutex },
+  [GOMP_WAIT_NEST_LOCK]
+  = { gompd_wait_nest_lock, ompt_state_wait_lock, examine_mutex },
+  [GOMP_WAIT_CRITICAL]
+  = { gompd_wait_critical, ompt_state_wait_critical, examine_mutex },
+  [GOMP_WAIT_NAMED_CRITICAL]
+  = { gompd_wait_named_critical, ompt_state_wait_critical, examine_mutex },
+  [GOMP_WAIT_ATOMIC]
+  = { gompd_wait_atomic, ompt_state_wait_atomic, examine_mutex },
+  [GOMP_WAIT_ORDERED]
+  = { gompd_wait_ordered, ompt_state_wait_ordered, examine_ordered },
+  [GOMP_WAIT_DOACROSS]
+  = { gompd_wait_doacross, ompt_state_wait_ordered, examine_doacross },
+  [GOMP_WAIT_START]
+  = { gompd_wait_none, ompt_state_wait_barrier_implementation, NULL },
 };
 
-ompd_rc_t
-gompd_get_wait_info (ompd_address_space_handle_t *space, gompd_id_t task,
-                     gompd_wait_info_t *info)
+ompt_state_t
+state_in_wait (uint64_t wait)
 {
-  CHECK_CALL (space, task && info);
+  return wait < COUNT_OF (waits) ? waits[wait].state : ompt_state_overhead;
+}
+
+ompd_rc_t
+native_get_wait_info (space_t *space, gompd_id_t task, gompd_wait_info_t *info)
+{
   struct view view;
   TRY (view_task (space, task, &view));
 
   gompd_wait_info_t found = { .kind = gompd_wait_none };
   uint64_t wait = view.task.wait;
-  if (wait != GOMP_WAIT_NONE && wait != GOMP_WAIT_START
+  /* A later runtime may have kinds of wait that we do not know.  */
+  REQUIRE (wait < COUNT_OF (waits), ompd_rc_unavailable);
+  if (waits[wait].examine
       && (is_implicit (&view.task) || view.task.status == GOMP_TASK_STARTED))
     {
       found.kind = waits[wait].kind;

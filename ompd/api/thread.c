@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "space.h"
+#include "handle.h"
 
 static ompd_rc_t
 check_id (const space_t *space, ompd_thread_id_t kind, ompd_size_t size)
@@ -13,28 +13,6 @@ check_id (const space_t *space, ompd_thread_id_t kind, ompd_size_t size)
       = kind == OMPD_THREAD_ID_LWP ? 4 : space->target.pointer_size;
   REQUIRE (size == native || size == 8, ompd_rc_bad_input);
   return ompd_rc_ok;
-}
-
-static ompd_rc_t
-new_thread_handle (space_t *space, const struct thread_record *thread,
-                   ompd_thread_handle_t **result)
-{
-  ompd_thread_handle_t handle
-      = { .base = { .scope = ompd_scope_thread, .space = space },
-          .self = { thread->address, thread->generation },
-          .lwp = thread->lwp };
-  return duplicate (&handle, sizeof handle, result);
-}
-
-static ompd_rc_t
-open_thread (space_t *space, ompd_addr_t address,
-             ompd_thread_handle_t **result)
-{
-  struct thread_record thread;
-  REQUIRE (address, ompd_rc_unavailable);
-  TRY (read_thread (&space->target, address, &thread));
-  REQUIRE (is_live (thread.generation), ompd_rc_unavailable);
-  return new_thread_handle (space, &thread, result);
 }
 
 ompd_rc_t
@@ -67,9 +45,9 @@ ompd_get_thread_handle (ompd_address_space_handle_t *handle,
   memcpy (sizeof_thread_id == 4 ? (void *)&narrow : &wide, thread_id,
           sizeof_thread_id);
 
-  struct thread_record record;
-  TRY (find_thread (handle, kind, wide | narrow, &record));
-  return new_thread_handle (handle, &record, thread);
+  struct thread_facts facts;
+  TRY (ASK (handle, find_thread, kind, wide | narrow, &facts));
+  return new_thread_handle (handle, &facts, thread);
 }
 
 ompd_rc_t
@@ -79,9 +57,9 @@ ompd_get_thread_id (ompd_thread_handle_t *thread, ompd_thread_id_t kind,
   CHECK_CALL (thread, thread_id);
   TRY (check_id (thread->base.space, kind, sizeof_thread_id));
   /* The id of a thread that has ended may be another's by now.  */
-  struct thread_record record;
-  TRY (reread_thread (thread, &record));
-  uint64_t wide = kind == OMPD_THREAD_ID_LWP ? record.lwp : record.pthread;
+  TRY (ASK (thread->base.space, check_thread, &thread->facts));
+  uint64_t wide
+      = kind == OMPD_THREAD_ID_LWP ? thread->facts.lwp : thread->facts.pthread;
   uint32_t narrow = wide;
   memcpy (thread_id, sizeof_thread_id == 4 ? (void *)&narrow : &wide,
           sizeof_thread_id);
@@ -93,10 +71,10 @@ ompd_get_thread_in_parallel (ompd_parallel_handle_t *parallel, int thread_num,
                              ompd_thread_handle_t **thread)
 {
   CHECK_CALL (parallel, thread);
-  struct team_record team;
-  struct member_record member;
-  TRY (reread_member (parallel, thread_num, &team, &member));
-  return open_thread (parallel->base.space, member.thread, thread);
+  struct thread_facts facts;
+  TRY (ASK (parallel->base.space, member_thread, &parallel->facts, thread_num,
+            &facts));
+  return new_thread_handle (parallel->base.space, &facts, thread);
 }
 
 ompd_rc_t
@@ -113,8 +91,8 @@ ompd_thread_handle_compare (ompd_thread_handle_t *first,
                             ompd_thread_handle_t *second, int *cmp_value)
 {
   CHECK_CALL (first && second, cmp_value);
-  return compare_handles (&first->base, first->self, &second->base,
-                          second->self, cmp_value);
+  return compare_handles (&first->base, first->facts.self, &second->base,
+                          second->facts.self, cmp_value);
 }
 
 ompd_rc_t
@@ -127,9 +105,8 @@ ompd_rc_t
 gompd_thread_id (ompd_thread_handle_t *thread, gompd_id_t *id)
 {
   CHECK_CALL (thread, id);
-  struct thread_record record;
-  TRY (reread_thread (thread, &record));
-  *id = record.address;
+  TRY (ASK (thread->base.space, check_thread, &thread->facts));
+  *id = thread->facts.self.address;
   return ompd_rc_ok;
 }
 
@@ -138,5 +115,7 @@ gompd_thread_handle (ompd_address_space_handle_t *space, gompd_id_t id,
                      ompd_thread_handle_t **thread)
 {
   CHECK_CALL (space, id && thread);
-  return open_thread (space, id, thread);
+  struct thread_facts facts;
+  TRY (ASK (space, open_thread, id, &facts));
+  return new_thread_handle (space, &facts, thread);
 }

@@ -1,6 +1,8 @@
 /* The dependences between tasks.  */
 
-#include "space.h"
+#include "depend.h"
+#include "ompd/cycle.h"
+#include "records.h"
 
 static const gompd_depend_kind_t kinds[] = {
   [GOMP_DEPEND_IN] = gompd_depend_in,
@@ -76,10 +78,9 @@ visit_link (const struct target *target, const struct link_record *link,
 }
 
 ompd_rc_t
-gompd_for_each_dependence (ompd_address_space_handle_t *space, gompd_id_t task,
-                           gompd_dependence_visitor_t visit, void *data)
+native_for_each_dependence (space_t *space, gompd_id_t task,
+                            gompd_dependence_visitor_t visit, void *data)
 {
-  CHECK_CALL (space, task && visit);
   const struct target *target = &space->target;
   struct task_record record;
   TRY (read_task (target, task, &record));
@@ -108,19 +109,18 @@ gompd_for_each_dependence (ompd_address_space_handle_t *space, gompd_id_t task,
 }
 
 ompd_rc_t
-gompd_for_each_in_queue (ompd_address_space_handle_t *space, gompd_id_t queue,
-                         gompd_dependence_visitor_t visit, void *data)
+native_for_each_in_queue (space_t *space, gompd_id_t queue,
+                          gompd_dependence_visitor_t visit, void *data)
 {
-  CHECK_CALL (space, queue && visit);
   const struct target *target = &space->target;
   struct queue_record record;
   gompd_id_t task;
   TRY (read_queue (target, queue, &record));
 
-  struct trail trail = { 0 };
+  struct cycle_check chain = { 0 };
   for (struct link_record link = { .next = record.first }; link.next;)
     {
-      TRY (follow (&trail, link.next));
+      TRY (follow (&chain, link.next));
       TRY (read_link (target, link.next, &link));
       TRY (find_owner (target, &link, &task));
       TRY (visit_link (target, &link, task, &record, visit, data));

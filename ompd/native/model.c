@@ -1,11 +1,11 @@
 /* From the runtime's records to threads, regions and tasks.  */
 
-#include "space.h"
+#include "model.h"
 
 static struct seat *
-seat_memo (space_t *space, ompd_addr_t task)
+cached_seat (space_t *space, ompd_addr_t task)
 {
-  return &space->memo.seats[gomp_hash (task, SEAT_MEMO_BITS)];
+  return &space->native->cache.seats[gomp_hash (task, SEAT_CACHE_BITS)];
 }
 
 static struct identity
@@ -18,8 +18,8 @@ static bool
 is_known (const space_t *space, struct identity region,
           struct region_facts *facts)
 {
-  const struct region_facts *known = space->memo.regions;
-  for (int i = 0; i < REGION_MEMO_SIZE; i++)
+  const struct region_facts *known = space->native->cache.regions;
+  for (int i = 0; i < REGION_CACHE_SIZE; i++)
     if (known[i].self.address == region.address
         && known[i].self.generation == region.generation)
       {
@@ -34,7 +34,7 @@ load_seat (space_t *space, ompd_addr_t address, struct member_record *member)
 {
   TRY (read_member (&space->target, address, member));
   EXPECT (member->team);
-  *seat_memo (space, member->task)
+  *cached_seat (space, member->task)
       = (struct seat){ member->task, member->team, member->num };
   return ompd_rc_ok;
 }
@@ -84,7 +84,6 @@ load_task (space_t *space, ompd_addr_t address, struct task_record *task)
       REQUIRE (task->status != GOMP_TASK_FREE, ompd_rc_unavailable);
       EXPECT (task->status <= GOMP_TASK_FINISHED);
     }
-  EXPECT (task->wait <= GOMP_WAIT_START);
   return ompd_rc_ok;
 }
 
@@ -103,7 +102,9 @@ find_status (const space_t *space, const struct task_record *task,
   return ompd_rc_ok;
 }
 
-/* Drop what an implicit task has left from an earlier region.  */
+/* A member's implicit task keeps its values from the team's previous region
+   until its thread sets it up.  Replace those by a task's that has yet to
+   start.  */
 static void
 complete_view (struct view *view)
 {
@@ -158,13 +159,14 @@ implicit_facts (ompd_addr_t task, const struct team_record *team)
                               team->address };
 }
 
-/* A worker's record tells of its seat.  */
+/* A worker's record repeats the unchanging fields of its member record, which
+   spares us a read of that.  */
 static void
 note_seat (space_t *space, const struct thread_record *thread)
 {
   ompd_addr_t task = thread->seat + OFFSET_OF (&space->target, member, task);
   if (thread->seat)
-    *seat_memo (space, task)
+    *cached_seat (space, task)
         = (struct seat){ task, thread->seat_team, thread->seat_num };
 }
 
@@ -174,15 +176,15 @@ recall_seat (space_t *space, ompd_addr_t address, struct seat *seat)
 {
   ompd_addr_t task = address + OFFSET_OF (&space->target, member, task);
   struct member_record member;
-  if (!task || seat_memo (space, task)->task != task)
+  if (!task || cached_seat (space, task)->task != task)
     TRY (load_seat (space, address, &member));
-  *seat = *seat_memo (space, task);
+  *seat = *cached_seat (space, task);
   return ompd_rc_ok;
 }
 
 ompd_rc_t
-glimpse_current_task (space_t *space, const struct thread_record *thread,
-                      struct glimpse *glimpse)
+load_running_task (space_t *space, const struct thread_record *thread,
+                   struct running_task *running)
 {
   struct view view;
   struct seat seat;
@@ -191,15 +193,16 @@ glimpse_current_task (space_t *space, const struct thread_record *thread,
   note_seat (space, thread);
   TRY (recall_seat (space, view.task.member, &seat));
 
-  /* A worker's team is a parallel region, which goes on while a body runs.  */
+  /* A team that has workers is a parallel region, and cannot end while a task
+     of a worker runs its body.  So the team need not be read.  */
   if (view.task.member == thread->seat && view.task.exit_frame)
-    *glimpse = (struct glimpse){ view.task, seat, true, true };
+    *running = (struct running_task){ view.task, seat, true, true };
   else
     {
       TRY (load_team_of (space, seat.team, seat.num, &view.team));
       complete_view (&view);
-      *glimpse = (struct glimpse){ view.task, seat, view.set_up,
-                                   view.team.level != 0 };
+      *running = (struct running_task){ view.task, seat, view.set_up,
+                                        view.team.level != 0 };
     }
   return ompd_rc_ok;
 }
@@ -209,7 +212,7 @@ identify_task (space_t *space, ompd_addr_t address, struct task_facts *facts,
                struct team_record *team)
 {
   /* A task that is known to be implicit need not be read at all.  */
-  struct seat seat = *seat_memo (space, address);
+  struct seat seat = *cached_seat (space, address);
   bool implicit = true;
   if (!address || seat.task != address)
     {
@@ -256,8 +259,8 @@ identify_region (space_t *space, const struct team_record *team,
       TRY (rc);
       facts->enclosing = region_identity (&outer);
     }
-  struct memo *memo = &space->memo;
-  memo->regions[memo->regions_added++ % REGION_MEMO_SIZE] = *facts;
+  struct cache *cache = &space->native->cache;
+  cache->regions[cache->regions_added++ % REGION_CACHE_SIZE] = *facts;
   return ompd_rc_ok;
 }
 
@@ -273,15 +276,14 @@ recall_region (space_t *space, struct identity region,
 }
 
 ompd_rc_t
-reread_thread (const ompd_thread_handle_t *handle,
+reread_thread (space_t *space, const struct thread_facts *facts,
                struct thread_record *thread)
 {
-  TRY (
-      read_thread (&handle->base.space->target, handle->self.address, thread));
-  REQUIRE (thread->generation == handle->self.generation
-               && thread->lwp == handle->lwp,
+  TRY (read_thread (&space->target, facts->self.address, thread));
+  REQUIRE (thread->generation == facts->self.generation
+               && thread->lwp == facts->lwp,
            ompd_rc_stale_handle);
-  note_seat (handle->base.space, thread);
+  note_seat (space, thread);
   return ompd_rc_ok;
 }
 
@@ -294,14 +296,22 @@ reread_team (space_t *space, struct identity region, struct team_record *team)
 }
 
 ompd_rc_t
-review_task (const ompd_task_handle_t *handle, struct view *view)
+reread_view (space_t *space, const struct task_facts *facts, struct view *view)
 {
-  struct identity self = handle->facts.self;
-  TRY (stale_if_unavailable (
-      view_task (handle->base.space, self.address, view)));
+  struct identity self = facts->self;
+  TRY (stale_if_unavailable (view_task (space, self.address, view)));
   REQUIRE (view->task.generation == self.generation
                && (is_implicit (&view->task)
                    || view->task.status != GOMP_TASK_FINISHED),
            ompd_rc_stale_handle);
   return ompd_rc_ok;
+}
+
+ompd_rc_t
+reread_member (space_t *space, const struct region_facts *region, int64_t num,
+               struct team_record *team, struct member_record *member)
+{
+  TRY (reread_team (space, region->self, team));
+  REQUIRE (num >= 0 && (uint64_t)num < team->size, ompd_rc_bad_input);
+  return load_member (space, team, num, member);
 }

@@ -1,59 +1,44 @@
 /* Searches through all threads, tasks or members, and remembering them while
    the target stays stopped.  Outside a snapshot they last for one routine.  */
 
-#include "space.h"
+#include "search.h"
+#include "registry.h"
+#include "tasks.h"
 
 void
 forget_searches (space_t *space)
 {
-  struct snapshot *snapshot = &space->snapshot;
-  map_clear (&snapshot->holders);
-  map_clear (&snapshot->unfinished);
-  map_clear (&snapshot->laggards);
-  snapshot->has_holders = snapshot->has_unfinished = false;
+  struct searches *searches = &space->native->searches;
+  map_clear (&searches->holders);
+  map_clear (&searches->unfinished);
+  map_clear (&searches->awaited_members);
+  searches->has_holders = searches->has_unfinished = false;
 }
 
 ompd_rc_t
 end_searches (space_t *space, ompd_rc_t rc)
 {
   /* A search that failed has left a partial result.  */
-  if (!space->snapshot.active || rc != ompd_rc_ok)
+  if (!space->in_snapshot || rc != ompd_rc_ok)
     forget_searches (space);
   return rc;
-}
-
-ompd_rc_t
-gompd_begin_snapshot (ompd_address_space_handle_t *space)
-{
-  TRY (gompd_end_snapshot (space));
-  space->snapshot.active = true;
-  return ompd_rc_ok;
-}
-
-ompd_rc_t
-gompd_end_snapshot (ompd_address_space_handle_t *space)
-{
-  CHECK_CALL (space, true);
-  space->snapshot.active = false;
-  forget_searches (space);
-  return ompd_rc_ok;
 }
 
 static ompd_rc_t
 note_holder (space_t *space, const struct thread_record *thread, void *unused)
 {
   (void)unused;
-  return map_add (&space->snapshot.holders, thread->holder_id,
+  return map_add (&space->native->searches.holders, thread->holder_id,
                   thread->address);
 }
 
 ompd_rc_t
 find_holder (space_t *space, uint64_t holder_id, gompd_id_t *thread)
 {
-  if (!space->snapshot.has_holders)
+  if (!space->native->searches.has_holders)
     TRY (walk_threads (space, note_holder, NULL));
-  space->snapshot.has_holders = true;
-  map_find (&space->snapshot.holders, holder_id, thread);
+  space->native->searches.has_holders = true;
+  map_find (&space->native->searches.holders, holder_id, thread);
   return ompd_rc_ok;
 }
 
@@ -61,7 +46,7 @@ static ompd_rc_t
 note_task (const gompd_task_info_t *task, void *data)
 {
   space_t *space = data;
-  struct map *unfinished = &space->snapshot.unfinished;
+  struct map *unfinished = &space->native->searches.unfinished;
   if (task->status == gompd_task_finished)
     return ompd_rc_ok;
 
@@ -80,10 +65,10 @@ note_task (const gompd_task_info_t *task, void *data)
 ompd_rc_t
 find_unfinished (space_t *space, ompd_addr_t owner, gompd_id_t *task)
 {
-  if (!space->snapshot.has_unfinished)
-    TRY (gompd_for_each_task (space, note_task, space));
-  space->snapshot.has_unfinished = true;
-  map_find (&space->snapshot.unfinished, owner, task);
+  if (!space->native->searches.has_unfinished)
+    TRY (native_for_each_task (space, note_task, space));
+  space->native->searches.has_unfinished = true;
+  map_find (&space->native->searches.unfinished, owner, task);
   return ompd_rc_ok;
 }
 
@@ -108,17 +93,19 @@ test_member (space_t *space, const struct view *member, void *data)
 }
 
 ompd_rc_t
-find_laggard (space_t *space, const struct team_record *team, ompd_addr_t key,
-              ompd_rc_t (*test) (space_t *, const struct view *, const void *,
-                                 bool *),
-              const void *data, gompd_id_t *thread)
+find_awaited_member (space_t *space, const struct team_record *team,
+                     ompd_addr_t key,
+                     ompd_rc_t (*test) (space_t *, const struct view *,
+                                        const void *, bool *),
+                     const void *data, gompd_id_t *thread)
 {
-  if (map_find (&space->snapshot.laggards, key, thread))
+  if (map_find (&space->native->searches.awaited_members, key, thread))
     return ompd_rc_ok;
   struct search search = { test, data, 0 };
   ompd_rc_t rc = walk_members (space, team, test_member, &search);
   if (rc != ompd_rc_incomplete)
     TRY (rc);
   *thread = search.thread;
-  return map_add (&space->snapshot.laggards, key, search.thread);
+  return map_add (&space->native->searches.awaited_members, key,
+                  search.thread);
 }
