@@ -4,9 +4,11 @@
    the frame that holds a task's base is the one that called its body, and
    starts that task's fold.  */
 
+#include "inspect/stacks/fold.h"
+
 #include <string.h>
 
-#include "inspect/stacks/frames.h"
+#include "inspect/stacks/location.h"
 #include "inspect/views/words.h"
 
 /* How many tasks in a row may fail to show up among the frames.  */
@@ -19,7 +21,7 @@
 struct cursor
 {
   struct runtime *runtime;
-  const struct agent *agent; /* May be null.  */
+  const struct omp_thread *omp; /* May be null.  */
   struct list tasks;
   size_t next;
   /* Frames from LOW up to HIGH are the runtime's, or called by it.  */
@@ -61,7 +63,7 @@ task_based_at (struct folder *folder, struct cursor *cursor, size_t index)
       struct task *task = cursor->tasks.items[i];
       if (task_base (task) < start || task_base (task) >= end)
         continue;
-      struct agent *worker = worker_of (task);
+      struct omp_thread *worker = worker_of (task);
       struct task *below = task_below (task);
       cursor->next = i + 1;
       cursor->low = start;
@@ -136,8 +138,8 @@ fold_frame (struct folder *folder, struct cursor *cursor, size_t index)
     folder->open->task = task;
   else if (task || !folder->open)
     open_fold (folder, index, task);
-  if (cursor->agent && cursor->agent->info.is_worker)
-    root_pc = cursor->agent->info.root_pc;
+  if (cursor->omp && cursor->omp->info.is_worker)
+    root_pc = cursor->omp->info.root_pc;
   /* Functions inlined into the root have its pc, too.  */
   folder->past_root = frame->pc == root_pc;
   return true;
@@ -145,11 +147,11 @@ fold_frame (struct folder *folder, struct cursor *cursor, size_t index)
 
 static const char *
 spell (struct inspect_target *target, const char *construct,
-       const struct place *place)
+       const struct location *location)
 {
   return intern (target,
                  arena_format (&target->scratch, "%s %s",
-                               is_fortran (place) ? "!$omp" : "#pragma omp",
+                               is_fortran (location) ? "!$omp" : "#pragma omp",
                                construct));
 }
 
@@ -189,11 +191,11 @@ void
 name_construct (struct inspect_target *target, struct fold *fold)
 {
   struct task *task = fold->task, *below = task_below (task);
-  const struct place *place
+  const struct location *location
       = construct_at (task->runtime, task->info.function, task->info.site);
-  fold->shown.text = spell (target, construct_name (task), place);
-  fold->shown.file = place->file;
-  fold->shown.line = place->line;
+  fold->shown.text = spell (target, construct_name (task), location);
+  fold->shown.file = location->file;
+  fold->shown.line = location->line;
 
   struct thread *other = below && worker_of (task)
                              ? thread_of (task->runtime, below->info.thread)
@@ -207,9 +209,9 @@ name_construct (struct inspect_target *target, struct fold *fold)
                                      wait_summary (wait_of (below)));
 
   /* No frame of the program's shows this wait.  */
-  const struct agent *agent = get_agent (task->runtime, task->info.thread);
-  if (agent && agent->task == task
-      && agent->wait.kind == gompd_wait_closing_barrier)
+  const struct omp_thread *omp
+      = get_omp_thread (task->runtime, task->info.thread);
+  if (omp && omp->task == task && omp->wait.kind == gompd_wait_closing_barrier)
     fold->shown.note
         = arena_format (&target->scratch, "at its closing barrier%s%s",
                         fold->shown.note ? ", " : "",
@@ -217,7 +219,8 @@ name_construct (struct inspect_target *target, struct fold *fold)
 }
 
 static void
-name_call (struct folder *folder, struct fold *fold, const struct agent *agent)
+name_call (struct folder *folder, struct fold *fold,
+           const struct omp_thread *omp)
 {
   struct inspect_target *target = folder->target;
   size_t end = fold->shown.first + fold->shown.count;
@@ -225,29 +228,29 @@ name_call (struct folder *folder, struct fold *fold, const struct agent *agent)
       = real_function (target, frame_address (&folder->frames[end - 1]))
             ->symbol;
   fold->shown.text = symbol ? symbol : "OpenMP runtime";
-  if (!agent)
+  if (!omp)
     return;
-  if (agent->info.state == ompt_state_idle)
+  if (omp->info.state == ompt_state_idle)
     {
       fold->shown.text = "idle OpenMP worker";
       fold->is_wait = true;
     }
-  if (!agent->task || agent->wait.kind == gompd_wait_none
-      || agent->task->info.enter_frame < folder->frames[fold->shown.first].sp
-      || agent->task->info.enter_frame >= frame_end (folder, end - 1))
+  if (!omp->task || omp->wait.kind == gompd_wait_none
+      || omp->task->info.enter_frame < folder->frames[fold->shown.first].sp
+      || omp->task->info.enter_frame >= frame_end (folder, end - 1))
     return;
 
   fold->is_wait = true;
-  const char *call = waiting_call (agent->wait.kind);
-  const struct place *place = task_call_place (agent->task);
+  const char *call = waiting_call (omp->wait.kind);
+  const struct location *location = task_call_location (omp->task);
   if (!call)
     call = strstr (fold->shown.text, "taskwait") ? "taskwait" : "task";
   fold->shown.text
-      = starts_with (call, "omp_") ? call : spell (target, call, place);
+      = starts_with (call, "omp_") ? call : spell (target, call, location);
   if (!starts_with (call, "omp_"))
     {
-      fold->shown.file = place->file;
-      fold->shown.line = place->line;
+      fold->shown.file = location->file;
+      fold->shown.line = location->line;
     }
 }
 
@@ -256,15 +259,15 @@ start_cursor (struct runtime *runtime, const struct thread *thread,
               const struct folder *folder)
 {
   struct cursor cursor = { .runtime = runtime };
-  for (const struct agent *agent = thread ? thread->agent : NULL; agent;
-       agent = agent->next)
-    if (agent->runtime == runtime)
-      cursor.agent = agent;
-  if (!cursor.agent)
+  for (const struct omp_thread *omp = thread ? thread->omp : NULL; omp;
+       omp = omp->next)
+    if (omp->runtime == runtime)
+      cursor.omp = omp;
+  if (!cursor.omp)
     return cursor;
-  struct task *top = cursor.agent->task;
+  struct task *top = cursor.omp->task;
   cursor.tasks = task_stack (top, true);
-  cursor.high = !top                    ? cursor.agent->info.root_sp
+  cursor.high = !top                    ? cursor.omp->info.root_sp
                 : top->info.enter_frame ? top->info.enter_frame
                 : !top->info.exit_frame && task_below (top) ? task_base (top)
                                                             : 0;
@@ -307,7 +310,7 @@ fold_frames (struct inspect_target *target, const struct thread *thread,
       if (fold->task)
         name_construct (target, fold);
       else
-        name_call (&folder, fold, thread ? thread->agent : NULL);
+        name_call (&folder, fold, thread ? thread->omp : NULL);
     }
   return folder.folds;
 }

@@ -1,7 +1,12 @@
 # Stacks as the user should see them.
 
 tools_inspect_libinspect_la_SOURCES += \
+  tools/inspect/stacks/crossing.c \
   tools/inspect/stacks/fold.c \
+  tools/inspect/stacks/fold.h \
   tools/inspect/stacks/frames.h \
+  tools/inspect/stacks/location.c \
+  tools/inspect/stacks/location.h \
   tools/inspect/stacks/queries.c \
-  tools/inspect/stacks/trace.c
+  tools/inspect/stacks/trace.c \
+  tools/inspect/stacks/trace.h

@@ -1,22 +1,19 @@
-/* The front ends' questions about one thread.  */
+/* The front ends' questions about one thread, which inspect.h declares.  */
 
 #include <string.h>
 
-#include "inspect/stacks/frames.h"
+#include "inspect/stacks/fold.h"
 #include "inspect/views/words.h"
-
-/* How many task directives may be written one inside the other.  */
-#define MAX_SOURCE_NESTING 32
 
 /* At a region's breakpoints, the current region is not the task's.  */
 static struct region *
-current_region (const struct agent *agent)
+current_region (const struct omp_thread *omp)
 {
-  struct runtime *runtime = agent->runtime;
+  struct runtime *runtime = omp->runtime;
   ompd_thread_handle_t *thread;
   ompd_parallel_handle_t *parallel;
   gompd_id_t id = 0;
-  if (gompd_thread_handle (runtime->space, agent->info.id, &thread)
+  if (gompd_thread_handle (runtime->space, omp->info.id, &thread)
       != ompd_rc_ok)
     return NULL;
   if (ompd_get_curr_parallel_handle (thread, &parallel) == ompd_rc_ok)
@@ -35,18 +32,18 @@ inspect_position (struct inspect_target *target,
 {
   if (!begin_call (target))
     return -1;
-  const struct agent *agent = find_busy_agent (target, ids);
+  const struct omp_thread *omp = find_busy_omp_thread (target, ids);
   *result = (struct inspect_position){ .team_size = 1 };
-  if (!agent || !agent->task)
-    return target->state.damage && (!agent || agent->info.task)
+  if (!omp || !omp->task)
+    return target->state.damage && (!omp || omp->info.task)
                ? FAIL (target, "Cannot tell: %s.", target->state.damage)
                : 0;
-  const struct region *region = current_region (agent);
-  const struct task *task = agent->task;
+  const struct region *region = current_region (omp);
+  const struct task *task = omp->task;
   *result = (struct inspect_position){
-    .thread_num = agent->info.thread_num,
-    .team_size = agent->region->info.size,
-    .level = agent->region->info.level,
+    .thread_num = omp->info.thread_num,
+    .team_size = omp->region->info.size,
+    .level = omp->region->info.level,
     .task_function = task->info.function,
     .region_function = region ? region->info.function : 0,
     .explicit_task = !is_implicit (task),
@@ -92,113 +89,6 @@ inspect_children (struct inspect_target *target, uint64_t task,
       return FAIL (target, "The runtime's list of tasks cannot be read.");
   *ids = search.ids.items;
   return search.ids.count;
-}
-
-/* All tasks in the backtrace of a thread, as RUNTIME knows them.  */
-static struct list
-tasks_in_backtrace (struct runtime *runtime, const struct inspect_thread *ids)
-{
-  struct agent *agent = find_agent (runtime, ids);
-  return task_stack (agent ? agent->task : NULL, true);
-}
-
-/* Fill in RESULT with the way on from the root frame under TASK.  */
-static bool
-cross_below (struct task *task, struct inspect_crossing *result)
-{
-  struct runtime *runtime = task->runtime;
-  struct region *region = get_region (runtime, task->info.parallel);
-  struct agent *other
-      = region ? get_agent (runtime, region->info.encountering_thread) : NULL;
-  if (!other || !region->info.resume_pc)
-    return false;
-  *result = (struct inspect_crossing){
-    .lwp = other->info.lwp,
-    .pthread = other->info.pthread,
-    .pc = region->info.resume_pc,
-    .sp = region->info.resume_sp,
-    .fp = region->info.resume_fp,
-    .bridge_pc = runtime->info.bridge_pc,
-    .bridge_fp = region->info.resume_record,
-    .may_end = wait_of (task) == gompd_wait_closing_barrier,
-    .function = region->info.function,
-    .site = region->info.site,
-  };
-  return true;
-}
-
-int
-inspect_cross (struct inspect_target *target, const struct inspect_thread *ids,
-               uint64_t pc, uint64_t sp, struct inspect_crossing *result)
-{
-  if (!begin_call (target))
-    return 0;
-  FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-    {
-      uint64_t root_pc;
-      if (gompd_get_worker_root_pc (runtime->space, &root_pc) != ompd_rc_ok
-          || pc != root_pc)
-        continue;
-      struct list tasks = tasks_in_backtrace (runtime, ids);
-      FOR_EACH (struct task, task, tasks)
-        {
-          struct agent *worker = worker_of (task);
-          if (worker && worker->info.root_sp == sp)
-            return cross_below (task, result);
-        }
-    }
-  return 0;
-}
-
-/* Whether TASK was created by the body of its region itself, or by that of a
-   task that was, and so on.  */
-static bool
-is_written_in_region (struct task *task)
-{
-  struct inspect_target *target = task->runtime->target;
-  for (int depth = 0; depth < MAX_SOURCE_NESTING && task->info.site; depth++)
-    {
-      struct task *parent = get_task (task->runtime, task->info.parent);
-      if (!parent || !parent->info.function)
-        return false;
-      const struct code *site = code_at (target, task->info.site - 1);
-      if (site->count != 1
-          || site->items->symbol
-                 != real_function (target, parent->info.function)->symbol)
-        return false;
-      if (is_implicit (parent))
-        return true;
-      task = parent;
-    }
-  return false;
-}
-
-int
-inspect_stacked_tasks (struct inspect_target *target,
-                       const struct inspect_thread *ids,
-                       const struct inspect_stacked_task **result)
-{
-  if (!begin_call (target))
-    return -1;
-  VECTOR (struct inspect_stacked_task) found = { 0 };
-  FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-    {
-      struct list tasks = tasks_in_backtrace (runtime, ids);
-      bool borrowed = false;
-      FOR_EACH (struct task, task, tasks)
-        {
-          struct region *region = get_region (runtime, task->info.parallel);
-          if (!(task->info.flags
-                & (gompd_task_implicit | gompd_task_undeferred)))
-            PUSH (&target->scratch, found,
-                  (struct inspect_stacked_task){
-                      task->info.function, region ? region->info.function : 0,
-                      borrowed, is_written_in_region (task) });
-          borrowed |= worker_of (task) != NULL;
-        }
-    }
-  *result = found.items;
-  return found.count;
 }
 
 int
@@ -282,10 +172,10 @@ inspect_parent (struct inspect_target *target,
 {
   if (!begin_call (target))
     return -1;
-  struct agent *agent = find_busy_agent (target, ids);
-  if (!agent || !agent->task)
+  struct omp_thread *omp = find_busy_omp_thread (target, ids);
+  if (!omp || !omp->task)
     return FAIL (target, "This thread is not running an OpenMP task.");
-  struct task *task = owner_of_frame (agent->task, sp);
+  struct task *task = owner_of_frame (omp->task, sp);
   if (!task->info.parent)
     return FAIL (target, "The initial task has no generating task.");
   struct task *parent = get_task (task->runtime, task->info.parent);

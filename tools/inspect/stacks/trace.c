@@ -1,112 +1,11 @@
 /* One backtrace across threads, put together from each thread's own.  */
 
+#include "inspect/stacks/trace.h"
+
 #include <string.h>
 
-#include "inspect/stacks/frames.h"
+#include "inspect/stacks/fold.h"
 #include "inspect/views/words.h"
-
-/* Enough to get out of the C library, and out of most others.  */
-static const int place_search_limits[] = { 1, 8, 64 };
-
-/* As for std::mutex::lock, whose caller is of more interest.  */
-static bool
-in_system_header (const struct place *place)
-{
-  return place->file
-         && (starts_with (place->file, "/usr/include/")
-             || strstr (place->file, "/include/c++/"));
-}
-
-/* The innermost of the places at ADDRESS that the user wrote, if any.  */
-static const struct place *
-users_place (struct inspect_target *target, uint64_t address)
-{
-  const struct code *code = code_at (target, address);
-  size_t i = 0;
-  while (i + 1 < code->count && in_system_header (&code->items[i]))
-    i++;
-  return &code->items[i];
-}
-
-const struct place *
-task_call_place (const struct task *task)
-{
-  uint64_t site = task->info.enter_site;
-  /* After a tail call, the body's directive is the best there is.  */
-  if (!site || !is_users_code (task->runtime->target, site - 1))
-    return construct_at (task->runtime, task->info.function, task->info.site);
-  return users_place (task->runtime->target, site - 1);
-}
-
-/* Whether ADDRESS is in a library that the compiler links by itself.  */
-static bool
-is_language_support (struct inspect_target *target, uint64_t address)
-{
-  const char *name = file_name (module_at (target, address));
-  return starts_with (name, "libgfortran.so")
-         || starts_with (name, "libstdc++.so")
-         || starts_with (name, "libgcc_s.so");
-}
-
-const struct place *
-thread_place (struct inspect_target *target, struct thread *thread)
-{
-  const struct agent *agent = thread->agent;
-  if (is_idle (thread))
-    return NULL;
-  if (agent && agent->task && !thread->ids.signal
-      && (agent->task->info.enter_site || agent->wait.kind != gompd_wait_none))
-    return task_call_place (agent->task);
-
-  const struct place *second_best = NULL;
-  for (size_t round = 0, i = 0; round < LENGTH (place_search_limits); round++)
-    {
-      int limit = place_search_limits[round];
-      load_frames (target, thread, limit);
-      for (; i < thread->frames.count && i < (size_t)limit; i++)
-        {
-          uint64_t address = frame_address (&thread->frames.items[i]);
-          if (!is_users_code (target, address)
-              || is_language_support (target, address))
-            continue;
-          const struct place *place = users_place (target, address);
-          if (place->file && !in_system_header (place))
-            return place;
-          if (!second_best)
-            second_best = place;
-        }
-    }
-  return second_best || !agent || !agent->task || !agent->task->info.function
-             ? second_best
-             : task_call_place (agent->task);
-}
-
-const char *
-library_call (struct inspect_target *target, struct thread *thread)
-{
-  if (!thread_place (target, thread))
-    return NULL;
-  const struct inspect_frame *frames = thread->frames.items;
-  size_t depth = 0;
-  while (depth < thread->frames.count
-         && is_system_code (target, frame_address (&frames[depth])))
-    depth++;
-  if (!depth || depth == thread->frames.count
-      || !is_users_code (target, frame_address (&frames[depth])))
-    return NULL;
-  const char *name
-      = real_function (target, frame_address (&frames[depth - 1]))->symbol;
-  if (starts_with (name, "__GI_"))
-    name += strlen ("__GI_");
-  return name ? name + strspn (name, "_") : NULL;
-}
-
-const char *
-where (struct inspect_target *target, struct thread *thread)
-{
-  const struct place *place = thread_place (target, thread);
-  return place ? format_place (&target->state.arena, place) : "";
-}
 
 /* How many of THREAD's frames are left without the C library's start-up.  */
 static size_t
@@ -128,7 +27,7 @@ static struct line
 gap_line (const struct thread *thread, uint64_t sp)
 {
   return (struct line){
-    .place.function = "...", .kind = LINE_GAP, .sp = sp, .thread = thread
+    .location.function = "...", .kind = LINE_GAP, .sp = sp, .thread = thread
   };
 }
 
@@ -140,18 +39,18 @@ add_frame (struct inspect_target *target, struct trace *trace,
   struct line line = { .pc = frame->pc, .sp = frame->sp, .thread = thread };
   if (frame->flags & INSPECT_FRAME_SIGNAL)
     {
-      line.place.function = "<signal handler called>";
+      line.location.function = "<signal handler called>";
       PUSH (&target->state.arena, *trace, line);
       return false;
     }
   const struct code *code = code_at (target, frame_address (frame));
   for (size_t i = 0; i < code->count; i++)
     {
-      line.place = code->items[i];
+      line.location = code->items[i];
       line.kind = i + 1 < code->count ? LINE_INLINED : LINE_FRAME;
       PUSH (&target->state.arena, *trace, line);
     }
-  return line.place.symbol && strcmp (line.place.symbol, "main") == 0;
+  return line.location.symbol && strcmp (line.location.symbol, "main") == 0;
 }
 
 static struct line
@@ -159,7 +58,7 @@ fold_line (struct inspect_target *target, const struct thread *thread,
            const struct fold *fold, uint64_t sp)
 {
   return (struct line){
-    .place = { NULL, fold->shown.text, fold->shown.file, fold->shown.line },
+    .location = { NULL, fold->shown.text, fold->shown.file, fold->shown.line },
     .kind = fold->is_wait ? LINE_WAIT : LINE_RUNTIME,
     .note = fold->shown.note ? SAY (target, "%s", fold->shown.note) : NULL,
     .task = fold->task,
@@ -202,18 +101,18 @@ find_host (const struct line *directive, struct line *first,
            const struct line *end)
 {
   const struct task *task = directive->task;
-  const struct place *host
+  const struct location *host
       = construct_at (task->runtime, task->info.function, task->info.site);
   struct line *best = NULL;
   for (struct line *line = first; line < end; line++)
     {
-      if (line->place.function == host->function
-          && line->place.file == host->file)
+      if (line->location.function == host->function
+          && line->location.file == host->file)
         {
-          line->place.line = host->line;
+          line->location.line = host->line;
           return line;
         }
-      if (!best && line->place.file == host->file)
+      if (!best && line->location.file == host->file)
         best = line;
       if (line->kind != LINE_INLINED)
         break;
@@ -221,8 +120,9 @@ find_host (const struct line *directive, struct line *first,
   return best ? best : first;
 }
 
-/* GCC often gives the call that starts a construct the place of the statement
-   before it, which may even lie in functions that were inlined there.  */
+/* GCC often gives the call that starts a construct the location of the
+   statement before it, which may even lie in functions that were inlined
+   there.  */
 static void
 correct_call_lines (struct trace *trace)
 {
@@ -250,7 +150,7 @@ add_known_call (struct trace *trace, struct arena *arena,
   uint64_t site = task->info.enter_site;
   if (site && !is_runtime_code (task->runtime, site - 1))
     PUSH (arena, *trace,
-          (struct line){ .place
+          (struct line){ .location
                          = *code_at (task->runtime->target, site - 1)->items,
                          .pc = site,
                          .thread = thread });
@@ -294,7 +194,7 @@ trace_across_threads (struct inspect_target *target, struct thread *thread,
                       struct arena *arena)
 {
   struct trace trace = { 0 };
-  struct task *task = thread->agent ? thread->agent->task : NULL;
+  struct task *task = thread->omp ? thread->omp->task : NULL;
   task = add_piece (target, &trace, arena, thread, task, true);
   while (task && (thread = thread_of (task->runtime, task->info.thread)))
     {
