@@ -4,22 +4,19 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "report/report.h"
+#include "report/dumps.h"
 
 /* Merge the SIZE bytes at DATA, and return how many processes they hold.  */
 static size_t
-merge_bytes (const void *data, size_t size, struct job *job, FILE *out,
+merge_bytes (const void *data, size_t size, enum format format, FILE *out,
              FILE *errors)
 {
-  struct merge merge = { .job = job, .out = out, .errors = errors };
+  struct output output = { out, format, .several = true };
   FILE *in = fmemopen ((void *)data, size, "r");
-  merge_file (&merge, in, "input");
+  merge_file (&output, in, "input", errors);
   fclose (in);
-  if (!job)
-    print_json_end (out, merge.processes);
-  else if (merge.processes)
-    job_print (out, job, false);
-  return merge.processes;
+  end_output (&output);
+  return output.processes;
 }
 
 int
@@ -29,12 +26,11 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   size_t text_size, dump_size;
   FILE *text_out = open_memstream (&text, &text_size);
   FILE *dump_out = open_memstream (&dump, &dump_size);
-  size_t count = merge_bytes (data, size, NULL, dump_out, text_out);
+  size_t count = merge_bytes (data, size, FORMAT_JSON, dump_out, text_out);
   fclose (dump_out);
 
-  struct job *job = job_new ();
-  CHECK (merge_bytes (dump, dump_size, job, text_out, text_out) == count);
-  job_free (job);
+  CHECK (merge_bytes (dump, dump_size, FORMAT_TEXT, text_out, text_out)
+         == count);
   fwrite (dump, 1, dump_size, text_out);
   fclose (text_out);
   for (size_t i = 0; i < text_size; i++)

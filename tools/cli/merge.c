@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "report/dumps.h"
 #include "report/report.h"
 
 static error_t
@@ -39,25 +40,18 @@ merge_command (int argc, char **argv)
   int first;
   argp_parse (&argp, argc, argv, 0, &first, &json);
 
-  struct merge merge
-      = { .job = json ? NULL : job_new (), .out = stdout, .errors = stderr };
+  struct output output = { stdout, json ? FORMAT_JSON : FORMAT_TEXT,
+                           wants_color (), .several = true };
   for (char **name = argv + first; *name; name++)
     {
       FILE *in = strcmp (*name, "-") == 0 ? stdin : fopen (*name, "re");
       if (!in)
-        complain (&merge, *name, strerror (errno));
+        complain (stderr, *name, strerror (errno));
       else
-        merge_file (&merge, in, *name);
+        merge_file (&output, in, *name, stderr);
       if (in && in != stdin)
         fclose (in);
     }
-  if (json)
-    print_json_end (stdout, merge.processes);
-  else
-    {
-      if (merge.processes)
-        job_print (stdout, merge.job, wants_color ());
-      job_free (merge.job);
-    }
-  return finish_output (merge.processes, merge.deadlock);
+  end_output (&output);
+  return finish_output (output.processes, output.verdict & INSPECT_DEADLOCK);
 }

@@ -5,31 +5,20 @@
 #include <error.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "cli/commands.h"
-#include "inspect/waits/findings.h"
-#include "process/process.h"
+#include "process/core.h"
+#include "process/live.h"
+#include "report/output.h"
 #include "report/report.h"
-
-enum format
-{
-  FORMAT_TEXT,
-  FORMAT_JSON = 'j',
-  FORMAT_DOT = 'd'
-};
 
 struct request
 {
   struct arena arena;
-  enum format format;
   const char *core, *program, *sysroot;
   VECTOR (pid_t) pids;
-
-  struct job *job; /* If several processes go into one text.  */
-  size_t reported;
-  bool deadlock;
+  struct output output;
 };
 
 /* Lists as from pgrep -d, and a quoted "$(pgrep ...)" are welcome.  */
@@ -74,9 +63,9 @@ parse_option (int key, char *arg, struct argp_state *state)
     {
     case FORMAT_JSON:
     case FORMAT_DOT:
-      if (request->format && (int)request->format != key)
+      if (request->output.format && (int)request->output.format != key)
         argp_error (state, "--json and --dot exclude each other");
-      request->format = key;
+      request->output.format = key;
       return 0;
     case 'c':
       if (request->core)
@@ -103,62 +92,26 @@ parse_option (int key, char *arg, struct argp_state *state)
     }
 }
 
-static void
-report (struct request *request, struct process *process)
-{
-  FOR_EACH (struct finding, finding, *diagnose (process->target))
-    request->deadlock |= is_deadlock (finding->cause);
-  if (request->format == FORMAT_DOT)
-    {
-      print_dot_process (stdout, process, &request->reported);
-      return;
-    }
-  json_t *json = request->format == FORMAT_JSON || request->job
-                     ? process_to_json (process)
-                     : NULL;
-  if (request->format == FORMAT_JSON)
-    print_json_process (stdout, json, &request->reported);
-  else
-    {
-      if (request->job)
-        job_add (request->job, json);
-      else
-        print_report (stdout, process->target, wants_color ());
-      request->reported++;
-    }
-  json_decref (json);
-}
-
 /* Report on the process PID, or if that is 0, on the core.  */
 static void
 examine (struct request *request, pid_t pid)
 {
   struct process process;
   init_process (&process, request->sysroot, request->program);
-  const char *subject = pid ? FORMAT (&process, "process %d", pid)
-                            : escape (&process.arena, request->core);
-  if (pid ? load_live_process (&process, pid)
+  const char *subject = pid ? arena_format (&request->arena, "process %d", pid)
+                            : escape (&request->arena, request->core);
+  if (pid ? open_live_process (&process, pid) && read_stopped (&process)
           : load_core (&process, request->core))
     {
       /* A job's report has them, folded.  */
-      if (!request->job)
+      if (!request->output.several)
         FOR_EACH (char, warning, process.warnings)
           error (0, 0, "%s: %s", subject, warning);
-      report (request, &process);
+      output_process (&request->output, &process);
     }
   else
     error (0, 0, "%s: %s", subject, process.error);
   close_process (&process);
-}
-
-/* libdwfl keeps every library and debug file of a process open.  */
-static void
-allow_many_files (void)
-{
-  struct rlimit limit;
-  if (getrlimit (RLIMIT_NOFILE, &limit) == 0)
-    setrlimit (RLIMIT_NOFILE,
-               &(struct rlimit){ limit.rlim_max, limit.rlim_max });
 }
 
 int
@@ -187,23 +140,16 @@ stack_command (int argc, char **argv)
   argp_parse (&argp, argc, argv, 0, NULL, &request);
   allow_many_files ();
 
-  if (request.format == FORMAT_TEXT && request.pids.count > 1)
-    request.job = job_new ();
+  struct output *output = &request.output;
+  output->file = stdout;
+  output->color = wants_color ();
+  output->several = output->format == FORMAT_TEXT && request.pids.count > 1;
   if (request.core)
     examine (&request, 0);
   for (size_t i = 0; i < request.pids.count; i++)
     examine (&request, request.pids.items[i]);
 
-  if (request.format == FORMAT_JSON)
-    print_json_end (stdout, request.reported);
-  else if (request.format == FORMAT_DOT)
-    print_dot_end (stdout, request.reported);
-  else if (request.job)
-    {
-      if (request.reported)
-        job_print (stdout, request.job, wants_color ());
-      job_free (request.job);
-    }
+  end_output (output);
   arena_clear (&request.arena);
-  return finish_output (request.reported, request.deadlock);
+  return finish_output (output->processes, output->verdict & INSPECT_DEADLOCK);
 }

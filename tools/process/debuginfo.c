@@ -1,10 +1,12 @@
 /* From an address to functions and source lines, inlined ones included.  */
 
+#include "process/debuginfo.h"
+
 #include <dwarf.h>
 #include <inttypes.h>
 
-#include "inspect/model/names.h"
-#include "process/process.h"
+#include "inspect/model/target.h"
+#include "process/symbols.h"
 
 #define MAX_DIE_DEPTH 256
 
@@ -108,15 +110,13 @@ inlined_name (Dwarf_Die *die)
 /* The symbol is best for C++ and for Fortran modules.  For other Fortran it
    has an underscore, or is MAIN__ instead of the program's name.  */
 static const char *
-real_name (struct process *process, struct function_range *function,
-           const char *symbol)
+real_name (struct function_range *function, const char *symbol)
 {
-  if (starts_with (symbol, "_Z") || is_from_fortran_module (symbol))
-    return symbol;
   const char *name = string_of (&function->die, DW_AT_name);
-  if (function->host && starts_with (name, "MAIN__."))
-    return FORMAT (process, "%s%s", function->host, strchr (name, '.'));
-  return name ? name : symbol;
+  return !name || starts_with (symbol, "_Z")
+                 || (starts_with (symbol, "__") && strstr (symbol, "_MOD_"))
+             ? symbol
+             : name;
 }
 
 /* Several lines can start at one address.  Return the first or the last.  */
@@ -161,19 +161,6 @@ offset_name (struct module *module, uint64_t address)
                        address - bias);
 }
 
-/* Return the symbol that ADDRESS is *OFFSET bytes into, or null.  */
-static const char *
-symbol_at (struct module *module, uint64_t address, GElf_Off *offset)
-{
-  GElf_Sym symbol;
-  const char *name = dwfl_module_addrinfo (module->dwfl, address, offset,
-                                           &symbol, NULL, NULL, NULL);
-  /* In a stripped file, the nearest label is no guide.  */
-  if (!name || *offset >= symbol.st_size)
-    return NULL;
-  return FORMAT (module->process, "%.*s", (int)strcspn (name, "@"), name);
-}
-
 /* Reply with the functions that are inlined into SCOPE at PC, innermost first.
    Move *FILE and *LINE from the place of PC to that of the outermost call.  */
 static void
@@ -204,7 +191,7 @@ describe_code (void *context, uint64_t address)
   struct module *module = find_module (process, address);
   if (!module)
     return;
-  GElf_Off offset = 0;
+  uint64_t offset = 0;
   const char *name = symbol_at (module, address, &offset);
 
   /* The C library's lines take long to unpack and tell the user nothing.  */
@@ -231,6 +218,8 @@ describe_code (void *context, uint64_t address)
   if (function && !entry)
     reply_inlined (process->target, root, function->die, pc, &file, &number);
   inspect_reply_code (process->target,
-                      function ? real_name (process, function, name) : name,
-                      file, number);
+                      function ? real_name (function, name) : name, file,
+                      number);
+  if (function)
+    inspect_reply_enclosing (process->target, function->host);
 }

@@ -1,4 +1,6 @@
-/* The ELF files of a process: finding the right ones, and their symbols.  */
+/* The ELF files of a process, and finding the right ones on disk.  */
+
+#include "process/modules.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
@@ -8,12 +10,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "process/process.h"
+#include "process/core.h"
 
 #define DELETED " (deleted)"
 #define HEADER_PAGE 4096
 #define MAX_VDSO_SIZE (1 << 20)
 #define MAX_MODULE_WARNINGS 5
+
+size_t
+length_without_deleted (const char *path)
+{
+  size_t length = strlen (path), mark = strlen (DELETED);
+  return length > mark && strcmp (path + length - mark, DELETED) == 0
+             ? length - mark
+             : length;
+}
 
 void
 add_mapping (struct process *process, const char *path, uint64_t start,
@@ -22,10 +33,7 @@ add_mapping (struct process *process, const char *path, uint64_t start,
   struct list *modules = &process->modules;
   struct module *last
       = modules->count ? modules->items[modules->count - 1] : NULL;
-  size_t length = strlen (path);
-  if (length > strlen (DELETED)
-      && strcmp (path + length - strlen (DELETED), DELETED) == 0)
-    path = FORMAT (process, "%.*s", (int)(length - strlen (DELETED)), path);
+  path = FORMAT (process, "%.*s", (int)length_without_deleted (path), path);
   if (end <= start || (last && start < last->end))
     return;
   if (last && strcmp (last->path, path) == 0)
@@ -37,7 +45,8 @@ add_mapping (struct process *process, const char *path, uint64_t start,
     {
       struct module *module = NEW (&process->arena, struct module);
       *module = (struct module){ .process = process,
-                                 .path = FORMAT (process, "%s", path),
+                                 .path
+                                 = arena_format (&process->arena, "%s", path),
                                  .start = start,
                                  .end = end,
                                  .first_end = end,
@@ -158,11 +167,12 @@ find_elf (Dwfl_Module *dwfl, void **data, const char *name, Dwarf_Addr base,
         dwfl, data, FORMAT (process, "[vdso: %d]", process->live_lwp), base,
         file, elf);
   if (!*elf && process->unusable_modules++ < MAX_MODULE_WARNINGS)
-    WARN (process, "%s %s, so it is not used%s.",
-          escape (&process->arena, path), problem,
-          !process->core       ? ""
-          : module->is_program ? "; name the program after the core"
-                               : "; give the right files with --sysroot");
+    WARN_ALWAYS (process, "%s %s, so it is not used%s.",
+                 escape (&process->arena, path), problem,
+                 !process->core ? ""
+                 : module->is_program
+                     ? "; name the program after the core"
+                     : "; give the right files with --sysroot");
   return -1;
 }
 
@@ -183,13 +193,15 @@ report_modules (struct process *process, bool has_headers)
 {
   /* A report must not wait for the network, least of all one of thousands.  */
   unsetenv ("DEBUGINFOD_URLS");
-  process->debug_path
-      = FORMAT (process, ":.debug:%s/usr/lib/debug", process->sysroot);
-  process->dwfl_callbacks
+  char **debug_path = NEW (&process->arena, char *);
+  *debug_path = arena_format (&process->arena, ":.debug:%s/usr/lib/debug",
+                              process->sysroot);
+  Dwfl_Callbacks *callbacks = NEW (&process->arena, Dwfl_Callbacks);
+  *callbacks
       = (Dwfl_Callbacks){ .find_elf = find_elf,
                           .find_debuginfo = dwfl_standard_find_debuginfo,
-                          .debuginfo_path = &process->debug_path };
-  process->dwfl = must (dwfl_begin (&process->dwfl_callbacks));
+                          .debuginfo_path = debug_path };
+  process->dwfl = must (dwfl_begin (callbacks));
 
   struct list loaded = { 0 };
   FOR_EACH (struct module, module, process->modules)
@@ -199,8 +211,8 @@ report_modules (struct process *process, bool has_headers)
         continue;
       if (loaded.count == MAX_LIBRARIES)
         {
-          WARN (process, "Only the first %d libraries are used.",
-                MAX_LIBRARIES);
+          WARN_ALWAYS (process, "Only the first %d libraries are used.",
+                       MAX_LIBRARIES);
           break;
         }
       module->dwfl = must (dwfl_report_module (process->dwfl, module->path,
@@ -229,25 +241,4 @@ find_module (struct process *process, uint64_t address)
         return module;
     }
   return NULL;
-}
-
-bool
-find_in_module (struct module *module, const char *name, uint64_t *address)
-{
-  /* Linking the runtime statically can make its symbols local.  */
-  for (int i = dwfl_module_getsymtab (module->dwfl); --i > 0;)
-    {
-      GElf_Sym symbol;
-      GElf_Addr value;
-      GElf_Word section;
-      const char *found = dwfl_module_getsym_info (
-          module->dwfl, i, &symbol, &value, &section, NULL, NULL);
-      if (section != SHN_UNDEF && starts_with (found, name)
-          && (!found[strlen (name)] || found[strlen (name)] == '@'))
-        {
-          *address = value;
-          return true;
-        }
-    }
-  return false;
 }

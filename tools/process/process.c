@@ -2,12 +2,21 @@
 
 #include "process/process.h"
 
-#include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include "inspect/waits/findings.h"
+#include "process/core.h"
 
-#define MAX_VARIABLES 10000
+#define PAGE 4096
+/* Stacks and lists are read in order, so a few are enough.  */
+#define CACHED_PAGES 8
+
+struct page
+{
+  uint64_t address;
+  bool filled;
+  char bytes[PAGE];
+};
 
 void
 init_process (struct process *process, const char *sysroot,
@@ -22,6 +31,15 @@ init_process (struct process *process, const char *sysroot,
 }
 
 void
+allow_many_files (void)
+{
+  struct rlimit limit;
+  if (getrlimit (RLIMIT_NOFILE, &limit) == 0)
+    setrlimit (RLIMIT_NOFILE,
+               &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
+void
 close_process (struct process *process)
 {
   if (process->target)
@@ -29,7 +47,20 @@ close_process (struct process *process)
   dwfl_end (process->dwfl);
   if (process->core)
     close_core (process->core);
+  if (process->memory_fd >= 0)
+    close (process->memory_fd);
+  arena_clear (&process->scratch);
   arena_clear (&process->arena);
+  bool brief = process->brief;
+  init_process (process, process->sysroot, process->program);
+  process->brief = brief;
+}
+
+void
+add_lasting_warning (struct process *process, char *text)
+{
+  PUSH (&process->arena, process->lasting_warnings, text);
+  PUSH (&process->scratch, process->warnings, text);
 }
 
 void
@@ -38,16 +69,76 @@ identify_cpu (struct process *process, const GElf_Ehdr *header)
   process->machine = header->e_machine;
   process->word_size = header->e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
   process->big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
+  process->cpu = find_cpu (process->machine, process->word_size);
+}
+
+void
+begin_reading (struct process *process)
+{
+  arena_clear (&process->scratch);
+  process->threads = process->warnings = (struct list){ 0 };
+  process->pages = NULL;
+  process->error = NULL;
+  FOR_EACH (char, warning, process->lasting_warnings)
+    PUSH (&process->scratch, process->warnings, warning);
+  if (process->target)
+    inspect_forget_state (process->target);
 }
 
 struct os_thread *
 add_os_thread (struct process *process, uint64_t lwp)
 {
-  struct os_thread *thread = NEW (&process->arena, struct os_thread);
-
+  struct os_thread *thread = NEW (&process->scratch, struct os_thread);
   thread->ids.lwp = lwp;
-  PUSH (&process->arena, process->threads, thread);
+  PUSH (&process->scratch, process->threads, thread);
   return thread;
+}
+
+void
+capture (struct process *process)
+{
+  inspect_capture (process->target, !process->brief);
+  const char *caveat = inspect_caveat (process->target);
+  if (caveat)
+    WARN (process, "%s", caveat);
+}
+
+uint64_t
+decode (const struct process *process, const void *bytes, int size)
+{
+  uint64_t value = 0;
+  for (int i = 0; i < size; i++)
+    value = value << 8
+            | ((const uint8_t *)bytes)[process->big_endian ? i : size - 1 - i];
+  return value;
+}
+
+void
+decode_registers (const struct process *process, struct os_thread *thread,
+                  const void *bytes, size_t size)
+{
+  size_t word = process->word_size;
+  for (size_t slot = 0; slot < MAX_REGISTERS && slot < size / word; slot++)
+    set_register (thread, &(struct cpu_register){ .slot = slot },
+                  decode (process, (const char *)bytes + slot * word, word));
+}
+
+void
+set_register (struct os_thread *thread, const struct cpu_register *which,
+              uint64_t value)
+{
+  thread->known |= (uint64_t)1 << which->slot;
+  thread->registers[which->slot] = value;
+}
+
+bool
+get_register (const struct os_thread *thread, const struct cpu_register *which,
+              uint64_t *value)
+{
+  if (!which || !(thread->known >> which->slot & 1))
+    return false;
+  *value = thread->registers[which->slot];
+  return true;
 }
 
 bool
@@ -59,147 +150,44 @@ read_process (struct process *process, uint64_t address, void *buffer,
                              == (ssize_t)size;
 }
 
-static int
-read_memory (void *context, uint64_t address, void *buffer, uint64_t size)
+static bool
+read_cached (struct process *process, uint64_t address, void *buffer,
+             size_t size)
 {
-  return read_process (context, address, buffer, size) ? 0 : -1;
-}
-
-static void
-reply_symbol (void *context, const char *name)
-{
-  struct process *process = context;
-  uint64_t address;
-  FOR_EACH (struct module, module, process->modules)
-    if (find_in_module (module, name, &address))
-      inspect_reply_address (process->target, address);
-}
-
-static void
-reply_module (void *context, uint64_t address)
-{
-  struct process *process = context;
-  const struct module *module = find_module (process, address);
-  if (module)
-    inspect_reply_module (process->target, module->path);
-}
-
-static void
-describe_data (void *context, uint64_t address)
-{
-  struct process *process = context;
-  GElf_Off offset;
-  GElf_Sym symbol;
-  /* The end of a module's .bss is in no mapping of its file.  */
-  const struct module *below = NULL;
-  FOR_EACH (struct module, module, process->modules)
-    if (module->start <= address)
-      below = module;
-  const char *name = below
-                         ? dwfl_module_addrinfo (below->dwfl, address, &offset,
-                                                 &symbol, NULL, NULL, NULL)
-                         : NULL;
-  if (name && offset < symbol.st_size)
-    inspect_reply_data (process->target, name, offset);
-}
-
-static int
-compare_lwps (const void *a, const void *b)
-{
-  return COMPARE ((*(struct os_thread *const *)a)->ids.lwp,
-                  (*(struct os_thread *const *)b)->ids.lwp);
-}
-
-/* A thread's id is its index.  */
-static void
-list_threads (void *context)
-{
-  struct process *process = context;
-  uint64_t id = 0;
-  list_sort (&process->threads, compare_lwps);
-  FOR_EACH (struct os_thread, thread, process->threads)
+  if (!process->pages)
+    process->pages = NEW_ARRAY (&process->scratch, struct page, CACHED_PAGES);
+  struct page *page = &process->pages[address / PAGE % CACHED_PAGES];
+  size_t offset = address % PAGE;
+  if (!page->filled || page->address != address - offset)
     {
-      thread->ids.id = id++;
-      inspect_reply_thread (process->target, &thread->ids, NULL);
+      page->address = address - offset;
+      page->filled = read_process (process, page->address, page->bytes, PAGE);
     }
+  /* A core may have only part of a page.  */
+  if (!page->filled || offset + size > PAGE)
+    return read_process (process, address, buffer, size);
+  memcpy (buffer, page->bytes + offset, size);
+  return true;
+}
+
+bool
+read_word (struct process *process, uint64_t address, uint64_t *value)
+{
+  char bytes[sizeof *value] = { 0 };
+  if (!read_cached (process, address, bytes, process->word_size))
+    return false;
+  *value = decode (process, bytes, process->word_size);
+  return true;
 }
 
 void
-open_target (struct process *process)
+read_string (struct process *process, uint64_t address, char *buffer,
+             size_t size)
 {
-  static const struct inspect_callbacks callbacks = {
-    .read_memory = read_memory,
-    .find_symbol = reply_symbol,
-    .find_module = reply_module,
-    .describe_code = describe_code,
-    .describe_data = describe_data,
-    .list_threads = list_threads,
-    .list_frames = list_frames,
-  };
-  process->target
-      = inspect_open (&callbacks, process, process->pid, process->name,
-                      process->word_size, process->big_endian);
-  int status = inspect_status (process->target);
-  if (status == INSPECT_NO_RUNTIME && process->unusable_modules)
-    WARN (process, "No OpenMP runtime is among the files that can be used.");
-  else if (status != INSPECT_READY)
-    WARN (process, "%s", inspect_error (process->target));
-  inspect_forget_state (process->target);
-
-  FOR_EACH (struct module, module, process->modules)
-    if (!process->environ_address)
-      find_in_module (module, "environ", &process->environ_address);
-}
-
-/* Take the rank, and for a core the host, from the process's environment.  */
-static void
-read_labels (struct process *process)
-{
-  /* Slurm's comes last: mpirun in an allocation inherits a misleading one.  */
-  static const char *const rank_variables[] = {
-    "OMPI_COMM_WORLD_RANK=", "PMIX_RANK=", "PMI_RANK=", "SLURM_PROCID="
-  };
-  static const char host_variable[] = "SLURMD_NODENAME=";
-  struct inspect_target *target = process->target;
-  size_t best = LENGTH (rank_variables);
-  uint64_t vector, string;
-  if (!read_pointer (target, process->environ_address, &vector))
-    return;
-  for (int i = 0;
-       i < MAX_VARIABLES
-       && read_pointer (target, vector + i * process->word_size, &string)
-       && string;
-       i++)
-    {
-      char text[96] = "", *end;
-      for (size_t n = 0; n + 1 < sizeof text
-                         && read_target (target, string + n, &text[n], 1)
-                         && text[n];)
-        n++;
-      if (!process->host && starts_with (text, host_variable))
-        process->host = escape (&process->arena, strchr (text, '=') + 1);
-      for (size_t choice = 0; choice < best; choice++)
-        if (starts_with (text, rank_variables[choice]))
-          {
-            const char *value = strchr (text, '=') + 1;
-            long rank = strtol (value, &end, 10);
-            if (end != value && rank >= 0)
-              process->rank = rank, best = choice;
-          }
-    }
-}
-
-void
-capture (struct process *process)
-{
-  struct inspect_target *target = process->target;
-  inspect_status (target);
-  take_snapshot (target);
-  FOR_EACH (struct thread, thread, target->state.threads)
-    if (!is_idle (thread) || thread->ids.signal)
-      load_frames (target, thread, MAX_FRAMES);
-  diagnose (target);
-  read_labels (process);
-  if (target->state.damage)
-    WARN (process, "%s", snapshot_caveat (target));
+  size_t length = 0;
+  while (length + 1 < size
+         && read_cached (process, address + length, &buffer[length], 1)
+         && buffer[length])
+    length++;
+  buffer[length] = '\0';
 }

@@ -1,120 +1,113 @@
-/* A live process or a core file, as a front end to the inspect library.  */
+/* A live process or a core file, as a front end to the inspect library.
+
+   Start with init_process, go on with live.h or core.h, and end with
+   close_process.  A "reading" takes all that a report needs out of the
+   process's memory.  A live process can have any number of them.  */
 
 #ifndef PROCESS_H
 #define PROCESS_H
 
 #include <elfutils/libdwfl.h>
 
-#include "inspect/model/snapshot.h"
+#include "inspect/report.h"
+#include "process/cpu.h"
 
-/* The general registers of any supported CPU fit, as the kernel saves them. */
-#define MAX_REGISTER_BYTES 512
-
-#define MAX_LIBRARIES 10000
+/* The parts of a siginfo_t that tell a crash from other signals.  */
+struct signal
+{
+  int number, code;
+  uint64_t sender, address;
+};
 
 struct os_thread
 {
   struct inspect_thread ids;
-  size_t register_bytes; /* 0 if the registers are unknown.  */
-  char registers[MAX_REGISTER_BYTES];
-};
-
-/* A loaded ELF file.  */
-struct module
-{
-  struct process *process;
-  const char *path; /* As the process knows it.  */
-  uint64_t start, end;
-  uint64_t first_end; /* Of its first mapping.  */
-  int mappings;
-
-  bool is_program;
-  Dwfl_Module *dwfl;
-  struct map units; /* See debuginfo.c.  */
+  struct signal signal;
+  uint64_t known; /* A bit for each of REGISTERS.  */
+  uint64_t registers[MAX_REGISTERS];
 };
 
 struct process
 {
+  const char *sysroot; /* Or "".  */
+  const char *program; /* The user's choice of file, or null.  */
+  bool brief; /* Read only enough of each stack to say where it is.  */
+
+  /* These last as long as the process has the same files loaded.  */
   struct arena arena;
   uint64_t pid;
+  pid_t parent; /* Or 0.  */
   const char *name;
   const char *host; /* May be null.  */
   long rank;        /* In an MPI job, or -1.  */
   int machine, word_size;
   bool big_endian;
+  const struct cpu *cpu; /* Null if we cannot unwind its stacks.  */
 
-  const char *sysroot; /* Or "".  */
-  const char *program; /* The user's choice of file, or null.  */
-  struct core *core;   /* Null for a live process.  */
-  int memory_fd;       /* Of a live process while it is stopped; else -1.  */
-  pid_t live_lwp;      /* A thread of it that has not ended.  */
+  struct core *core; /* Null for a live process.  */
 
-  struct list threads, modules;
-  Dwfl *dwfl;
-  char *debug_path;
-  Dwfl_Callbacks dwfl_callbacks;
-  bool can_unwind;
+  /* Only for a live process.  */
+  int memory_fd;
+  pid_t live_lwp;     /* A thread that has not ended.  */
+  bool has_own_pids;  /* It is in another PID namespace than we are.  */
+  uint64_t code_hash; /* See scan_mappings.  */
+  size_t readings;
+
+  struct list modules;
   size_t unusable_modules;
-  uint64_t environ_address;
-
+  Dwfl *dwfl;
   struct inspect_target *target;
+  struct list lasting_warnings;
+
+  /* These last until the next reading.  */
+  struct arena scratch;
+  struct list threads;
+  struct page *pages; /* See read_word.  */
   struct list warnings;
   const char *error;
 };
 
-#define FORMAT(process, ...) arena_format (&(process)->arena, __VA_ARGS__)
+#define FORMAT(process, ...) arena_format (&(process)->scratch, __VA_ARGS__)
+/* Add a warning to this reading, or also to all later ones.  */
 #define WARN(process, ...)                                                    \
-  PUSH (&(process)->arena, (process)->warnings, FORMAT (process, __VA_ARGS__))
+  PUSH (&(process)->scratch, (process)->warnings,                             \
+        FORMAT (process, __VA_ARGS__))
+#define WARN_ALWAYS(process, ...)                                             \
+  add_lasting_warning (process, arena_format (&(process)->arena, __VA_ARGS__))
+void add_lasting_warning (struct process *, char *text);
 /* Set the error, and return false.  */
 #define GIVE_UP(process, ...)                                                 \
   ((process)->error = FORMAT (process, __VA_ARGS__), false)
 
-/* live.c and core.c.  These fill in PROCESS and take its snapshot.  */
-
-bool load_live_process (struct process *, pid_t pid);
-bool load_core (struct process *, const char *path);
-/* Read only what is in the core itself, or also what the files supply.  */
-bool read_core (struct process *, uint64_t address, void *buffer, size_t size,
-                bool from_files);
-void close_core (struct core *);
-
-/* process.c.  */
+/* libdwfl keeps every library and debug file of a process open.  */
+void allow_many_files (void);
 
 void init_process (struct process *, const char *sysroot, const char *program);
 void close_process (struct process *);
 void identify_cpu (struct process *, const GElf_Ehdr *);
+
+/* Forget the last reading.  */
+void begin_reading (struct process *);
 struct os_thread *add_os_thread (struct process *, uint64_t lwp);
-bool read_process (struct process *, uint64_t address, void *buffer,
-                   size_t size);
-/* Once the modules are known: open them, and look for the runtime.  */
-void open_target (struct process *);
-/* Once the threads are known: read all that a report needs of memory.  */
+/* Once the threads are known, read the rest.  */
 void capture (struct process *);
 
-/* modules.c.  */
+/* Set THREAD's registers from the SIZE BYTES of an NT_PRSTATUS set.  */
+void decode_registers (const struct process *, struct os_thread *thread,
+                       const void *bytes, size_t size);
+void set_register (struct os_thread *, const struct cpu_register *,
+                   uint64_t value);
+/* Return false if the register is null or its value unknown.  */
+bool get_register (const struct os_thread *, const struct cpu_register *,
+                   uint64_t *value);
 
-/* Note that PATH is mapped from START to END.  Go by rising address.  */
-void add_mapping (struct process *, const char *path, uint64_t start,
-                  uint64_t end, uint64_t offset);
-/* Return a descriptor or -1; errno is 0 if PATH is a device or the like.  */
-int open_regular_file (const char *path);
-/* Keep the mapped files that are code.  If HAS_HEADERS, one whose start cannot
-   be read is not.  */
-void report_modules (struct process *, bool has_headers);
-struct module *find_module (struct process *, uint64_t address);
-/* Set *ADDRESS to MODULE's definition of the global symbol NAME.  */
-bool find_in_module (struct module *, const char *name, uint64_t *address);
-
-#define VDSO_NAME "[vdso]"
-
-/* unwind.c.  */
-
-void start_unwinder (struct process *, Elf *core);
-/* This and describe_code are inspect_callbacks.  */
-void list_frames (void *context, uint64_t id, int limit);
-
-/* debuginfo.c.  */
-
-void describe_code (void *context, uint64_t address);
+/* The integer in the SIZE BYTES, which are in the process's byte order.  */
+uint64_t decode (const struct process *, const void *bytes, int size);
+bool read_process (struct process *, uint64_t address, void *buffer,
+                   size_t size);
+/* These two go through a small cache.  A longer string is cut.  */
+bool read_word (struct process *, uint64_t address, uint64_t *value);
+void read_string (struct process *, uint64_t address, char *buffer,
+                  size_t size);
 
 #endif

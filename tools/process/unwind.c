@@ -1,42 +1,10 @@
 /* A thread's own frames, from its registers and libdwfl.  */
 
+#include "process/unwind.h"
+
 #include <signal.h>
 
-#include "process/process.h"
-
-#define MAX_DWARF_REGISTERS 32
-
-/* Where a CPU's registers are in the kernel's NT_PRSTATUS set, in words.  */
-static const struct cpu
-{
-  int machine, word_size;
-  int pc_slot;
-  int sp;    /* Its DWARF number.  */
-  int link;  /* Likewise of the return address; 0 if a call pushes that.  */
-  int count; /* Of DWARF registers, from 0.  */
-  /* Their slots, or, if they are in order, null and the first's.  */
-  const uint8_t *slots;
-  int first_slot;
-} cpus[] = {
-  { EM_X86_64, 8, 16, 7, 0, 17,
-    (const uint8_t[]){ 10, 12, 11, 5, 13, 14, 4, 19, 9, 8, 7, 6, 3, 2, 1, 0,
-                       16 },
-    0 },
-  { EM_386, 4, 12, 4, 0, 9, (const uint8_t[]){ 6, 1, 2, 0, 15, 5, 3, 4, 12 },
-    0 },
-  { EM_AARCH64, 8, 32, 31, 30, 32, NULL, 0 },
-  { EM_S390, 8, 1, 15, 14, 16, NULL, 2 },
-};
-
-static const struct cpu *
-cpu_of (const struct process *process)
-{
-  for (size_t i = 0; i < LENGTH (cpus); i++)
-    if (cpus[i].machine == process->machine
-        && cpus[i].word_size == process->word_size)
-      return &cpus[i];
-  return NULL;
-}
+#include "process/modules.h"
 
 /* libdwfl's thread ids are ours plus one, and nobody asks it for a list.  */
 static pid_t
@@ -54,65 +22,73 @@ get_thread (Dwfl *dwfl, pid_t id, void *context, void **thread)
   return true;
 }
 
+/* If VALUE is a return address with a signature, return it without.  libdwfl
+   does that only since elfutils 0.192, and needs a note that QEMU omits.  */
+static uint64_t
+without_signature (struct process *process, uint64_t value)
+{
+  uint64_t address = value & process->cpu->address_mask;
+  return address && find_module (process, address) ? address : value;
+}
+
 static bool
-read_word (Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *word, void *context)
+read_saved_word (Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *word,
+                 void *context)
 {
   (void)dwfl;
-  return read_pointer (((struct process *)context)->target, address, word);
-}
-
-static uint64_t
-saved_register (const struct process *process, const struct os_thread *thread,
-                int slot)
-{
-  return decode_integer (thread->registers + slot * process->word_size,
-                         process->word_size, process->big_endian);
-}
-
-static uint64_t
-dwarf_register (const struct process *process, const struct os_thread *thread,
-                int number)
-{
-  const struct cpu *cpu = cpu_of (process);
-  return saved_register (process, thread,
-                         cpu->slots ? cpu->slots[number]
-                                    : cpu->first_slot + number);
+  if (!read_word (context, address, word))
+    return false;
+  *word = without_signature (context, *word);
+  return true;
 }
 
 /* Whether THREAD has crashed by calling a bad function pointer.  There is no
    unwind information there, but nothing has changed since the call.  */
 static bool
-made_wild_call (struct process *process, const struct os_thread *thread)
+made_wild_call (struct process *process, const struct os_thread *thread,
+                uint64_t pc)
 {
-  uint64_t pc = saved_register (process, thread, cpu_of (process)->pc_slot);
-  return thread->ids.signal == SIGSEGV && pc == thread->ids.fault_address
+  return thread->signal.number == SIGSEGV && pc == thread->signal.address
          && !find_module (process, pc);
+}
+
+/* Move *PC and *SP from the first instruction of a function into its call.  */
+static void
+undo_call (struct process *process, const struct os_thread *thread,
+           uint64_t *pc, uint64_t *sp)
+{
+  const struct cpu *cpu = process->cpu;
+  if (cpu->link)
+    get_register (thread, find_register (cpu, cpu->link), pc);
+  else if (read_word (process, *sp, pc))
+    *sp += cpu->word_size;
+  --*pc;
 }
 
 static bool
 set_registers (Dwfl_Thread *unwound, void *context)
 {
   struct process *process = context;
-  const struct cpu *cpu = cpu_of (process);
+  const struct cpu *cpu = process->cpu;
   const struct os_thread *thread
       = process->threads.items[dwfl_thread_tid (unwound) - 1];
-  Dwarf_Word values[MAX_DWARF_REGISTERS] = { 0 };
-  for (int i = 0; i < cpu->count; i++)
-    values[i] = dwarf_register (process, thread, i);
-  uint64_t pc = saved_register (process, thread, cpu->pc_slot);
-  if (made_wild_call (process, thread))
+  uint64_t pc, sp, value;
+  if (!get_register (thread, PC_REGISTER (cpu), &pc)
+      || !get_register (thread, SP_REGISTER (cpu), &sp))
+    return false;
+  for (const struct cpu_register *each = cpu->registers; each->name; each++)
+    if (each->dwarf >= 0 && get_register (thread, each, &value))
+      dwfl_thread_state_registers (
+          unwound, each->dwarf, 1,
+          &(Dwarf_Word){ without_signature (process, value) });
+  if (made_wild_call (process, thread, pc))
     {
-      inspect_reply_frame (process->target, pc, values[cpu->sp],
-                           INSPECT_FRAME_EXACT);
-      if (cpu->link)
-        pc = values[cpu->link];
-      else if (read_pointer (process->target, values[cpu->sp], &pc))
-        values[cpu->sp] += cpu->word_size;
-      pc--;
+      inspect_reply_frame (process->target, pc, sp, INSPECT_FRAME_EXACT);
+      undo_call (process, thread, &pc, &sp);
+      dwfl_thread_state_registers (unwound, SP_REGISTER (cpu)->dwarf, 1, &sp);
     }
   dwfl_thread_state_register_pc (unwound, pc);
-  return thread->register_bytes
-         && dwfl_thread_state_registers (unwound, 0, cpu->count, values);
+  return true;
 }
 
 void
@@ -121,19 +97,20 @@ start_unwinder (struct process *process, Elf *elf)
   static const Dwfl_Thread_Callbacks callbacks
       = { .next_thread = next_thread,
           .get_thread = get_thread,
-          .memory_read = read_word,
+          .memory_read = read_saved_word,
           .set_initial_registers = set_registers };
-  process->can_unwind = cpu_of (process)
-                        && dwfl_attach_state (process->dwfl, elf, process->pid,
-                                              &callbacks, process);
-  if (!process->can_unwind)
-    WARN (process, "Stacks cannot be unwound on this kind of CPU.");
+  if (process->cpu
+      && dwfl_attach_state (process->dwfl, elf, process->pid, &callbacks,
+                            process))
+    return;
+  process->cpu = NULL;
+  WARN_ALWAYS (process, "Stacks cannot be unwound on this kind of CPU.");
 }
 
 struct walk
 {
   struct process *process;
-  int sp_register, count, limit;
+  int count, limit;
   struct inspect_frame last;
 };
 
@@ -144,7 +121,9 @@ visit_frame (Dwfl_Frame *state, void *data)
   struct inspect_frame frame = { 0 };
   bool exact;
   if (!dwfl_frame_pc (state, &frame.pc, &exact)
-      || dwfl_frame_reg (state, walk->sp_register, &frame.sp) != 0
+      || dwfl_frame_reg (state, SP_REGISTER (walk->process->cpu)->dwarf,
+                         &frame.sp)
+             != 0
       || (walk->count && frame.pc == walk->last.pc
           && frame.sp == walk->last.sp))
     return DWARF_CB_ABORT;
@@ -162,8 +141,7 @@ void
 list_frames (void *context, uint64_t id, int limit)
 {
   struct process *process = context;
-  if (process->can_unwind)
-    dwfl_getthread_frames (
-        process->dwfl, id + 1, visit_frame,
-        &(struct walk){ process, cpu_of (process)->sp, .limit = limit });
+  if (process->cpu)
+    dwfl_getthread_frames (process->dwfl, id + 1, visit_frame,
+                           &(struct walk){ process, .limit = limit });
 }

@@ -4,10 +4,13 @@
    between words of its own.  So the stream is cut wherever a dump starts
    before it is parsed, and a bad piece cannot swallow the next.  */
 
+#include "report/dumps.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 
+#include "report/job.h"
 #include "report/report.h"
 
 #define MAX_PIECE_MIB 256
@@ -24,7 +27,8 @@ static const char *const starts[]
 
 struct reader
 {
-  struct merge *merge;
+  struct output *output;
+  FILE *errors;
   const char *name;
   char *text; /* The piece so far.  */
   size_t size, capacity;
@@ -33,10 +37,10 @@ struct reader
 };
 
 void
-complain (struct merge *merge, const char *name, const char *problem)
+complain (FILE *errors, const char *name, const char *problem)
 {
   struct arena arena = { 0 };
-  fprintf (merge->errors, "gompd: %s: %s\n", escape (&arena, name),
+  fprintf (errors, "gompd: %s: %s\n", escape (&arena, name),
            escape (&arena, problem));
   arena_clear (&arena);
 }
@@ -58,20 +62,11 @@ check_dump (json_t *dump)
 }
 
 static void
-add_dump (struct merge *merge, json_t *dump)
+add_dump (struct output *output, json_t *dump)
 {
   json_t *processes = json_object_get (dump, "processes"), *process;
   for (size_t i = 0; (process = json_array_get (processes, i)); i++)
-    {
-      merge->deadlock |= has_finding_like (process, CAUSE_CYCLE);
-      if (merge->job)
-        {
-          job_add (merge->job, process);
-          merge->processes++;
-        }
-      else
-        print_json_process (merge->out, process, &merge->processes);
-    }
+    output_dumped (output, process);
 }
 
 static size_t
@@ -94,13 +89,13 @@ parse_dump (struct reader *reader, const char *text, const char *end)
     {
       struct arena arena = { 0 };
       complain (
-          reader->merge,
+          reader->errors,
           arena_format (&arena, "%s:%zu", reader->name, reader->line + 1),
           arena_format (&arena, "%s%s", dump ? "" : "bad JSON: ", problem));
       arena_clear (&arena);
     }
   else
-    add_dump (reader->merge, dump);
+    add_dump (reader->output, dump);
   reader->empty = false;
   const char *next = dump ? text + error.position : end;
   json_decref (dump);
@@ -171,10 +166,14 @@ consider_cut (struct reader *reader)
 }
 
 void
-merge_file (struct merge *merge, FILE *in, const char *name)
+merge_file (struct output *output, FILE *in, const char *name, FILE *errors)
 {
-  struct reader reader = { merge, name, must (malloc (FIRST_CAPACITY)),
-                           .capacity = FIRST_CAPACITY, .empty = true };
+  struct reader reader = { output,
+                           errors,
+                           name,
+                           must (malloc (FIRST_CAPACITY)),
+                           .capacity = FIRST_CAPACITY,
+                           .empty = true };
   const size_t limit = (size_t)MAX_PIECE_MIB << 20;
   for (int c; reader.size < limit && (c = getc_unlocked (in)) != EOF;)
     {
@@ -188,6 +187,6 @@ merge_file (struct merge *merge, FILE *in, const char *name)
   else
     finish_piece (&reader, 0);
   if (problem || reader.empty)
-    complain (merge, name, problem ? problem : "the file is empty");
+    complain (errors, name, problem ? problem : "the file is empty");
   free (reader.text);
 }

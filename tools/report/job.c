@@ -1,12 +1,11 @@
 /* Many processes folded into one report, outliers first.  Only what is
    distinct is kept, with the ranges of processes that have it.  */
 
+#include "report/job.h"
+
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
-
-#include "inspect/waits/findings.h"
-#include "report/report.h"
 
 #define MAX_HOSTS_NAMED 4
 #define MAX_FINDINGS 20
@@ -31,7 +30,7 @@ struct item
   size_t members, threads;
   int severity; /* The lower, the earlier.  */
   const char *title, *text;
-  const struct trace *trace;
+  const struct inspect_stack *trace;
   struct table details;
 };
 
@@ -96,13 +95,20 @@ check_process (json_t *process)
   return NULL;
 }
 
-bool
-has_finding_like (json_t *process, enum cause cause)
+static struct inspect_heading
+heading_of (json_t *finding)
 {
+  return inspect_heading (string_at (finding, "kind"),
+                          string_at (finding, "cause"));
+}
+
+int
+verdict_of (json_t *process)
+{
+  int verdict = 0;
   FOR_EACH_VALUE (finding, process, "findings")
-    if (strcmp (string_at (finding, "kind"), finding_kind (cause)) == 0)
-      return true;
-  return false;
+    verdict |= heading_of (finding).verdict;
+  return verdict;
 }
 
 /* Return the one escaped copy of TEXT, or OTHERWISE if that is null.  */
@@ -150,11 +156,11 @@ is_mpi_routine (const char *function)
 /* Ranks in one collective call poll at different places inside the library,
    and would all seem to be outliers.  */
 static void
-drop_mpi_internals (struct trace *trace)
+drop_mpi_internals (struct inspect_stack *trace)
 {
   size_t entry = 0;
   while (entry < trace->count
-         && !is_mpi_routine (trace->items[entry].place.function))
+         && !is_mpi_routine (trace->items[entry].function))
     entry++;
   if (entry == trace->count)
     return;
@@ -172,19 +178,17 @@ add_thread (struct job *job, json_t *thread, bool crashed)
       job->idle++;
       return;
     }
-  struct trace trace = { 0 };
+  struct inspect_stack trace = { 0 };
   FOR_EACH_VALUE (frame, thread, "frames")
     {
       const char *kind = string_at (frame, "kind");
       json_int_t line = json_integer_value (json_object_get (frame, "line"));
       PUSH (&job->scratch, trace,
-            (struct line){
-                .place = { .function
-                           = keep (job, string_at (frame, "function"), "??"),
-                           .file = keep (job, string_at (frame, "file"), NULL),
-                           .line = line > 0 && line <= INT_MAX ? line : 0 },
-                .kind
-                = starts_with (kind, "inlined") ? LINE_INLINED : LINE_FRAME });
+            (struct inspect_line){
+                keep (job, string_at (frame, "function"), "??"),
+                keep (job, string_at (frame, "file"), NULL),
+                line > 0 && line <= INT_MAX ? line : 0,
+                keep (job, kind, "frame") });
     }
   if (!crashed)
     drop_mpi_internals (&trace);
@@ -192,46 +196,29 @@ add_thread (struct job *job, json_t *thread, bool crashed)
   const char *text
       = keep (job, activity ? json_string_value (activity) : state, "");
   struct group *group
-      = group_for_trace (&job->arena, &job->traces, &trace, text);
+      = inspect_group_stack (&job->arena, &job->traces, &trace, text);
   struct item *item = note_item (job, &job->stacks, group);
   item->text = text;
   item->trace = group->data;
   item->threads++;
 }
 
-/* Later releases may add causes and kinds.  */
-static enum cause
-cause_of (json_t *finding)
-{
-  const char *name = string_at (finding, "cause");
-  enum cause result = CAUSE_BUSY_THREAD;
-  for (int cause = CAUSE_BUSY_THREAD; cause >= 0; cause--)
-    if (strcmp (string_at (finding, "kind"), finding_kind (cause)) == 0)
-      {
-        if (name && strcmp (name, cause_name (cause)) == 0)
-          return cause;
-        if (cause != CAUSE_STACK_OVERFLOW)
-          result = cause;
-      }
-  return result;
-}
-
 static void
 add_finding (struct job *job, json_t *finding)
 {
   /* Messages name threads, so the places tell better what is the same.  */
-  enum cause cause = cause_of (finding);
+  struct inspect_heading heading = heading_of (finding);
   json_t *details = json_object_get (finding, "details");
   const char *place = string_at (json_array_get (details, 0), "where");
   const char *message = string_at (finding, "message");
-  const char *key = arena_format (&job->scratch, "%d %s", cause,
+  const char *key = arena_format (&job->scratch, "%d %s", heading.rank,
                                   place && *place ? place : message);
   struct item *item = note_item (
       job, &job->findings, group_for_text (&job->arena, &job->problems, key));
   if (item->text)
     return;
-  item->title = cause_title (cause);
-  item->severity = is_deadlock (cause) ? CAUSE_CYCLE : cause;
+  item->title = heading.title;
+  item->severity = heading.rank;
   item->text = keep (job, message, "");
   FOR_EACH_VALUE (detail, finding, "details")
     if (item->details.count < MAX_DETAILS)
@@ -250,7 +237,7 @@ job_add (struct job *job, json_t *process)
                          json_integer_value (json_object_get (process, "pid")),
                          json_is_integer (rank) ? json_integer_value (rank)
                                                 : -1 });
-  bool crashed = has_finding_like (process, CAUSE_SIGNAL);
+  bool crashed = verdict_of (process) & INSPECT_CRASH;
   FOR_EACH_VALUE (thread, process, "threads")
     {
       add_thread (job, thread, crashed);
@@ -351,8 +338,8 @@ print_job_findings (FILE *out, struct job *job, bool color)
   for (size_t i = 0; i < job->findings.count && i < MAX_FINDINGS; i++)
     {
       const struct item *item = job->findings.items[i];
-      print_headline (out, item->title, name_owners (job, item), item->text,
-                      color);
+      inspect_print_headline (out, item->title, name_owners (job, item),
+                              item->text, color);
       size_t first = item->spans.items[0].first;
       if (item->details.count)
         putc ('\n', out);
@@ -389,7 +376,7 @@ job_print (FILE *out, struct job *job, bool color)
       previous = item;
       fprintf (out, "  %zu thread%s%s%s\n", item->threads,
                plural (item->threads), *item->text ? " " : "", item->text);
-      print_trace (out, item->trace, "      ");
+      inspect_print_stack (out, item->trace, "      ");
     }
   if (job->idle)
     fprintf (out, "\n%zu idle worker%s\n", job->idle, plural (job->idle));
