@@ -6,7 +6,9 @@
 
 #include "check.h"
 #include "inspect/waits/findings.h"
+#include "process/core.h"
 #include "process/process.h"
+#include "report/job.h"
 #include "report/report.h"
 
 #define MAX_CORES 8
@@ -125,7 +127,7 @@ report_everything (struct process *process, size_t choice)
   inspect_forget_state (target);
   process->warnings = (struct list){ 0 };
   capture (process);
-  print_report (out, target, false);
+  inspect_print_report (out, target, false);
   print_dot_process (out, process, &graphs);
   json_t *json = process_to_json (process);
   CHECK (!check_process (json));

@@ -68,7 +68,7 @@ struct inspect_callbacks
      function, innermost first, and then for the real one.  Return addresses
      have already been moved back into their call.  */
   void (*describe_code) (void *context, uint64_t address);
-  /* inspect_reply_data, for the variable that ADDRESS lies in.  */
+  /* inspect_reply_data, for the variable or function that ADDRESS lies in.  */
   void (*describe_data) (void *context, uint64_t address);
   /* inspect_reply_thread, for every thread, OpenMP or not.  */
   void (*list_threads) (void *context);

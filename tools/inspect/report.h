@@ -15,6 +15,10 @@
 #endif
 #define MAX_FRAMES 10000
 
+/* Whether PATH is a part of the C library, or the kernel's vDSO.  This needs
+   no target, so a callback may use it.  */
+bool inspect_is_system_file (const char *path);
+
 /* Read all that the calls below need of memory, registers and stacks, so that
    the process can run again before any symbol is looked up for them.  Unless
    WITH_STACKS, only as many frames are read as it takes to place a thread.  */

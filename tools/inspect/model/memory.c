@@ -1,5 +1,7 @@
 /* The target's memory, through a cache, and the callbacks of libgompd.  */
 
+#include "inspect/model/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +22,7 @@ struct page
   char bytes[PAGE];
 };
 
-static bool
+bool
 read_directly (struct inspect_target *target, uint64_t address, void *buffer,
                size_t size)
 {

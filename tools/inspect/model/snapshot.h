@@ -5,42 +5,12 @@
 #ifndef SNAPSHOT_H
 #define SNAPSHOT_H
 
-#include "inspect/model/target.h"
-#include "inspect/report.h"
+#include "inspect/model/threads.h"
 
 /* The tests lower this.  */
 #ifndef MAX_TASKS
 #define MAX_TASKS ((size_t)1 << 24)
 #endif
-
-/* A node of the wait-for graph; 0 is none.  */
-typedef uint32_t node_t;
-
-/* A thread of the process, OpenMP or not.  */
-struct thread
-{
-  struct inspect_thread ids;
-  const char *label; /* The front end's, or null.  */
-  bool listed;       /* The front end knows it.  */
-  size_t order;      /* In the state's THREADS.  */
-  /* Its part in each runtime that knows it, the one it is busy in first.  */
-  struct omp_thread *omp;
-  int signal_code;             /* The si_code of its fatal signal.  */
-  char kernel_state;           /* As in /proc, before it was stopped; or 0.  */
-  struct registers *registers; /* See registers.h.  */
-  struct wait *wait;           /* See sources.h.  */
-
-  VECTOR (struct inspect_frame) frames;
-  int frame_limit;
-  struct trace *own_trace;
-  const struct reported_stack *stack;
-
-  node_t node;
-  bool blocked;              /* Held up, with no task that it could run.  */
-  struct blockers *blockers; /* What it waits for, if it is held up.  */
-  struct finding *finding;   /* The one that accounts for it, if any.  */
-  bool is_root;              /* Of that finding, rather than a waiter.  */
-};
 
 /* A thread as one runtime sees it.  */
 struct omp_thread
@@ -61,7 +31,8 @@ struct region
   VECTOR (gompd_member_info_t) members; /* Only in a snapshot, as is...  */
   struct list children;                 /* ...this.  */
   bool collected;
-  const char *prefix; /* Of its threads' locations in the nest, as "1.".  */
+  bool located;       /* See stacks/regions.h.  */
+  const char *prefix; /* Of its threads' paths through the nest, as "1.".  */
 
   bool has_queued, has_barrier_waiter;
   node_t tasks_node, runner_node, barrier_nodes[2];
@@ -104,8 +75,6 @@ struct snapshot
   struct list findings;
 };
 
-/* snapshot.c.  */
-
 /* These return null for the id 0, and for what cannot be read.  */
 struct omp_thread *get_omp_thread (struct runtime *, gompd_id_t);
 struct region *get_region (struct runtime *, gompd_id_t);
@@ -130,33 +99,6 @@ struct snapshot *take_snapshot (struct inspect_target *);
 
 /* Set *VALUE to the ICV called NAME of the whole process.  */
 bool read_global_icv (struct runtime *, const char *name, ompd_word_t *value);
-
-/* threads.c.  */
-
-/* Return RUNTIME's omp for a thread, or null, without listing threads.  */
-struct omp_thread *find_omp_thread (struct runtime *,
-                                    const struct inspect_thread *);
-/* Likewise in the runtime that the thread is busy in.  */
-struct omp_thread *find_busy_omp_thread (struct inspect_target *,
-                                         const struct inspect_thread *);
-
-/* The next three list the front end's threads.  */
-const struct list *all_threads (struct inspect_target *);
-struct thread *find_thread (struct inspect_target *,
-                            const struct inspect_thread *);
-/* The thread that RUNTIME calls ID, or null.  */
-struct thread *thread_of (struct runtime *, gompd_id_t id);
-
-/* The listed thread with that LWP, as the process itself knows it, or with
-   that pthread_t; or null.  */
-struct thread *thread_by_lwp (struct inspect_target *, uint64_t lwp);
-struct thread *thread_by_pthread (struct inspect_target *, uint64_t pthread);
-
-/* Put THREADS in the front end's order, each once.  */
-void sort_threads (struct list *threads);
-
-/* Make sure that THREAD's FRAMES has the first LIMIT, or all there are.  */
-void load_frames (struct inspect_target *, struct thread *, int limit);
 
 static inline bool
 is_implicit (const struct task *task)

@@ -1,11 +1,15 @@
 /* The front end's symbols: cached, escaped and put in the user's words.  */
 
+#include "inspect/model/symbols.h"
+
+#include <elf.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "inspect/model/names.h"
 #include "inspect/model/target.h"
+#include "inspect/report.h"
 
 const char *
 intern (struct inspect_target *target, const char *text)
@@ -41,17 +45,26 @@ inspect_reply_module_range (struct inspect_target *target, const char *path,
                             uint64_t start, uint64_t end)
 {
   struct loaded_file *file = NEW (&target->symbols.arena, struct loaded_file);
-  *file
-      = (struct loaded_file){ intern (target, path ? path : ""), start, end };
+  *file = (struct loaded_file){ intern (target, path ? path : ""), start, end,
+                                start };
   PUSH (&target->symbols.arena, target->symbols.files, file);
 }
 
 const struct list *
 loaded_files (struct inspect_target *target)
 {
-  if (!target->symbols.files_listed && target->callbacks.list_modules)
-    target->callbacks.list_modules (target->context);
+  if (target->symbols.files_listed || !target->callbacks.list_modules)
+    return &target->symbols.files;
   target->symbols.files_listed = true;
+  target->callbacks.list_modules (target->context);
+  FOR_EACH (struct loaded_file, file, target->symbols.files)
+    {
+      char type[2];
+      if (read_directly (target, file->start + offsetof (Elf64_Ehdr, e_type),
+                         type, sizeof type)
+          && decode_integer (type, sizeof type, target->big_endian) == ET_EXEC)
+        file->bias = 0;
+    }
   return &target->symbols.files;
 }
 
@@ -62,31 +75,31 @@ inspect_reply_module (struct inspect_target *target, const char *path)
     target->reply = (void *)intern (target, path);
 }
 
-/* Return the name for ADDRESS in CACHE, which ASK supplies; else "".  */
-static const char *
-cached_name (struct inspect_target *target, struct map *cache,
-             void (*ask) (void *, uint64_t), uint64_t address)
-{
-  static char unknown[] = "";
-  const char *name = map_get (cache, address);
-  if (name)
-    return name;
-  /* The command asks this from inside its describe_code.  */
-  void *outer_reply = target->reply;
-  target->reply = unknown;
-  ask (target->context, address);
-  name = target->reply;
-  map_put (&target->symbols.arena, cache, address, target->reply);
-  target->reply = outer_reply;
-  return name;
-}
-
 const char *
 module_at (struct inspect_target *target, uint64_t address)
 {
-  return cached_name (target, &target->symbols.modules,
-                      target->callbacks.find_module, address);
+  static char unknown[] = "";
+  const char *path = map_get (&target->symbols.modules, address);
+  if (path)
+    return path;
+  /* The command asks this from inside its describe_code.  */
+  void *outer_reply = target->reply;
+  target->reply = unknown;
+  target->callbacks.find_module (target->context, address);
+  path = target->reply;
+  map_put (&target->symbols.arena, &target->symbols.modules, address,
+           target->reply);
+  target->reply = outer_reply;
+  return path;
 }
+
+/* The symbol that an address lies in.  */
+struct datum
+{
+  const char *symbol; /* Null if there is none.  */
+  const char *name;   /* As the user would write it, with the offset.  */
+  uint64_t offset;
+};
 
 void
 inspect_reply_data (struct inspect_target *target, const char *symbol,
@@ -96,17 +109,50 @@ inspect_reply_data (struct inspect_target *target, const char *symbol,
   if (!symbol)
     return;
   const char *name = variable_name (arena, symbol);
-  target->reply = (void *)intern (
-      target,
-      offset ? arena_format (arena, "%s+%" PRIu64, name, offset) : name);
+  if (offset)
+    name = arena_format (arena, "%s+%" PRIu64, name, offset);
+  *(struct datum *)target->reply
+      = (struct datum){ intern (target, symbol), intern (target, name),
+                        offset };
+}
+
+static const struct datum *
+datum_at (struct inspect_target *target, uint64_t address)
+{
+  struct symbols *symbols = &target->symbols;
+  struct datum *datum = map_get (&symbols->data, address);
+  if (datum)
+    return datum;
+  target->reply = datum = NEW (&symbols->arena, struct datum);
+  target->callbacks.describe_data (target->context, address);
+  map_put (&symbols->arena, &symbols->data, address, datum);
+  return datum;
+}
+
+const char *
+elf_symbol_at (struct inspect_target *target, uint64_t address)
+{
+  return datum_at (target, address)->symbol;
+}
+
+const char *
+variable_at (struct inspect_target *target, uint64_t address)
+{
+  return datum_at (target, address)->name;
 }
 
 const char *
 data_at (struct inspect_target *target, uint64_t address)
 {
-  const char *name = cached_name (target, &target->symbols.data,
-                                  target->callbacks.describe_data, address);
-  return *name ? name : SAY (target, "0x%" PRIx64, address);
+  const char *name = variable_at (target, address);
+  return name ? name : SAY (target, "0x%" PRIx64, address);
+}
+
+uint64_t
+symbol_start (struct inspect_target *target, uint64_t address)
+{
+  const struct datum *datum = datum_at (target, address);
+  return datum->name ? address - datum->offset : 0;
 }
 
 bool
@@ -169,6 +215,23 @@ inspect_reply_enclosing (struct inspect_target *target, const char *function)
     last->function = intern (target, function);
 }
 
+/* Return "solver+0x15c5", with an address that addr2line accepts.  */
+static const char *
+name_without_symbol (struct inspect_target *target, uint64_t address)
+{
+  const char *module = module_at (target, address);
+  /* Offsets into these would only keep equal stacks apart.  */
+  bool plumbing = inspect_is_system_file (module);
+  FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
+    plumbing |= runtime->module == module && !runtime->embedded;
+  FOR_EACH (struct loaded_file, file, *loaded_files (target))
+    if (!plumbing && file->start <= address && address < file->end)
+      return arena_format (&target->scratch, "%s+0x%" PRIx64,
+                           file_name (file->path), address - file->bias);
+  return arena_format (&target->scratch, "??%s%s", *module ? " in " : "",
+                       file_name (module));
+}
+
 const struct code *
 code_at (struct inspect_target *target, uint64_t address)
 {
@@ -182,18 +245,14 @@ code_at (struct inspect_target *target, uint64_t address)
     PUSH (arena, *code, (struct location){ 0 });
   for (size_t i = 0; i < code->count; i++)
     if (!code->items[i].function)
-      {
-        const char *module = file_name (module_at (target, address));
-        code->items[i].function
-            = intern (target, arena_format (&target->scratch, "??%s%s",
-                                            *module ? " in " : "", module));
-      }
+      code->items[i].function
+          = intern (target, name_without_symbol (target, address));
   map_put (arena, &target->symbols.code, address, code);
   return code;
 }
 
 bool
-is_system_code (struct inspect_target *target, uint64_t address)
+inspect_is_system_file (const char *path)
 {
   static const char *const starts[] = { "libc.so",
                                         "libc-2.",
@@ -206,11 +265,17 @@ is_system_code (struct inspect_target *target, uint64_t address)
                                         "linux-vdso",
                                         "linux-gate.so",
                                         "system-supplied DSO" };
-  const char *name = file_name (module_at (target, address));
+  const char *name = file_name (path);
   for (size_t i = 0; i < LENGTH (starts); i++)
     if (starts_with (name, starts[i]))
       return true;
   return false;
+}
+
+bool
+is_system_code (struct inspect_target *target, uint64_t address)
+{
+  return inspect_is_system_file (module_at (target, address));
 }
 
 const struct location *

@@ -12,6 +12,7 @@ void
 inspect_capture (struct inspect_target *target, bool with_stacks)
 {
   begin_call (target);
+  loaded_files (target);
   take_snapshot (target);
   FOR_EACH (struct thread, thread, target->state.threads)
     if (!is_idle (thread) || thread->ids.signal)

@@ -1,7 +1,7 @@
 /* Stacks as reports show them.  */
 
-#ifndef STACKS_H
-#define STACKS_H
+#ifndef VIEWS_STACKS_H
+#define VIEWS_STACKS_H
 
 #include "inspect/model/snapshot.h"
 
