@@ -1,10 +1,16 @@
 # Stacks as the user should see them.
 
 tools_inspect_libinspect_la_SOURCES += \
+  tools/inspect/stacks/calls.c \
+  tools/inspect/stacks/calls.h \
   tools/inspect/stacks/crossing.c \
   tools/inspect/stacks/fold.c \
   tools/inspect/stacks/fold.h \
   tools/inspect/stacks/frames.h \
+  tools/inspect/stacks/imports.c \
+  tools/inspect/stacks/imports.h \
+  tools/inspect/stacks/libraries.c \
+  tools/inspect/stacks/libraries.h \
   tools/inspect/stacks/location.c \
   tools/inspect/stacks/location.h \
   tools/inspect/stacks/queries.c \

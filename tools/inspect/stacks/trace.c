@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "inspect/stacks/fold.h"
+#include "inspect/stacks/libraries.h"
 #include "inspect/views/words.h"
 
 /* How many of THREAD's frames are left without the C library's start-up.  */
@@ -67,6 +68,29 @@ fold_line (struct inspect_target *target, const struct thread *thread,
   };
 }
 
+/* The interpreter's own frames say nothing of the Python code that it runs. */
+static void
+add_python_frame (struct inspect_target *target, struct trace *trace,
+                  const struct thread *thread,
+                  const struct inspect_frame *frame)
+{
+  const char *name = intern (target, PYTHON_INTERPRETER);
+  if (!trace->count
+      || trace->items[trace->count - 1].location.function != name)
+    PUSH (&target->state.arena, *trace,
+          (struct line){ .location.function = name,
+                         .kind = LINE_RUNTIME,
+                         .sp = frame->sp,
+                         .thread = thread });
+}
+
+static bool
+is_python_frame (struct inspect_target *target,
+                 const struct inspect_frame *frame)
+{
+  return library_at (target, frame_address (frame)) == LIBRARY_PYTHON;
+}
+
 static const struct trace *
 own_trace (struct inspect_target *target, struct thread *thread)
 {
@@ -87,6 +111,8 @@ own_trace (struct inspect_target *target, struct thread *thread)
               fold_line (target, thread, fold, frames[index].sp));
         index += fold->shown.count - 1;
       }
+    else if (is_python_frame (target, &frames[index]))
+      add_python_frame (target, trace, thread, &frames[index]);
     else if (add_frame (target, trace, thread, &frames[index]))
       return trace;
   if (thread->frames.count == MAX_FRAMES)
