@@ -76,9 +76,9 @@ enum gomp_wait
 
   /* The workshare.  Over when its TURN is the FIRST of the member's loop.  */
   GOMP_WAIT_ORDERED,
-  /* The workshare.  Over when, in the lane of the member AWAITED_MEMBER of the
-     loop, POSTED is above the loop's AWAITED, or, unless the loop is static,
-     LIMIT is not.  */
+  /* The workshare.  Over when, in the progress of the member AWAITED_MEMBER of
+     the loop, POSTED is above the loop's AWAITED, or, unless the loop is
+     static, LIMIT is not.  */
   GOMP_WAIT_DOACROSS,
 
   /* The team that it is starting new workers for.  Nothing holds those up.  */
@@ -90,7 +90,7 @@ enum gomp_wait
 #define GOMP_MUTEX_HOLDER 0x7fffffffu
 
 /* A gate counts arrivals in these bits.  The others are its phase.  */
-#define GOMP_GATE_ARRIVALS 31u
+#define GOMP_BARRIER_ARRIVALS 31u
 
 /* Set in the generation of a thread or team that is in use.  */
 #define GOMP_GENERATION_LIVE 1u
@@ -132,8 +132,8 @@ enum gomp_loop_kind
   GOMP_LOOP_DYNAMIC,
   GOMP_LOOP_GUIDED,
   GOMP_LOOP_SECTIONS,
-  /* NEXT counts the chunks moved to lanes, where some may remain.  The final
-     chunk is held back until FINAL_TAKEN.  */
+  /* NEXT counts the chunks moved to progress, where some may remain.  The
+     final chunk is held back until FINAL_TAKEN.  */
   GOMP_LOOP_STEALING
 };
 

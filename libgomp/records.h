@@ -20,16 +20,16 @@
 #include "settings.h"
 
 /* Where threads sleep; see wait.h.  */
-struct gomp_bell
+struct gomp_event_count
 {
-  uint32_t rings;
+  uint32_t count;
   uint32_t sleepers;
 };
 
 /* Counts unfinished work without atomics on the owner's side.  What is
    outstanding is the owner's PENDING less everyone else's SETTLED; see
    scheduler.h for the units.  */
-typedef gomp_u64 gomp_tally;
+typedef gomp_u64 gomp_task_count;
 
 struct gomp_task
 {
@@ -58,9 +58,9 @@ struct gomp_task
   void *enter_site; /* Return address of ENTER_FRAME, while that is set.  */
 
   /* A free record, kept filled in for the next child that runs at once.  */
-  struct gomp_task *stand_in;
+  struct gomp_task *spare_child;
   void *wait_object;
-  gomp_tally pending;
+  gomp_task_count pending;
   struct gomp_taskgroup *group; /* The innermost, perhaps inherited.  */
   struct gomp_icvs icvs;
   uint8_t depth;        /* Ancestors since one took a mutex; saturates.  */
@@ -69,7 +69,7 @@ struct gomp_task
   uint32_t deque_mark;  /* Own queued tasks from here on are descendants.  */
   uint32_t stack_depth; /* Tasks below this one on its thread's stack.  */
 
-  gomp_tally settled;
+  gomp_task_count settled;
   struct gomp_depend_table *child_dependences;
   struct gomp_task_extra *extra; /* Null for a plain task.  */
   void *site; /* Return address of the call that created the task.  */
@@ -98,7 +98,7 @@ struct gomp_depend_queue
   struct gomp_task *exclusive, *contenders;
 };
 
-/* What only tasks with dependences, an event, a priority or a series need.  */
+/* What only tasks with dependences, an event, a priority or a range need.  */
 struct gomp_task_extra
 {
   struct gomp_task *task;
@@ -109,7 +109,7 @@ struct gomp_task_extra
   uint32_t size;        /* Of this block.  */
   bool has_mutex;
   bool is_target_region; /* Its FN runs in a region of its own.  */
-  bool has_series;       /* In place of LINKS; see taskloop.c.  */
+  bool has_range;        /* In place of LINKS; see taskloop.c.  */
   struct gomp_depend_link links[];
 };
 
@@ -121,7 +121,7 @@ struct gomp_taskgroup
   uintptr_t *reductions;
   bool cancelled;
   bool for_reductions; /* Not from a taskgroup construct.  */
-  gomp_tally pending, settled;
+  gomp_task_count pending, settled;
 };
 
 /* Every explicit task lies in a slab, so a debugger finds them all here.  */
@@ -133,14 +133,14 @@ struct gomp_slab
 };
 
 /* A member's share of a workshare, which the others read.  */
-struct gomp_lane
+struct gomp_doacross_progress
 {
   /* Stealing loop: chunks from the low half up to the high half.  */
   gomp_u64 range;
   /* Doacross loop, in iterations of the whole nest: the member has passed all
      its own below POSTED, and has been given none from LIMIT on.  */
   gomp_u64 posted, limit;
-  struct gomp_bell bell;
+  struct gomp_event_count wakeups;
 } OWN_LINE;
 
 /* What a team shares for one worksharing construct.  It starts as zeros, so
@@ -150,15 +150,16 @@ struct gomp_workshare
   gomp_u64 next;
   gomp_u64 turn; /* The first iteration of the chunk that may be ordered. */
   gomp_u64 schedule; /* What the team agreed on, where members may differ.  */
-  struct gomp_bell bell;
+  struct gomp_event_count wakeups;
   uint32_t setup_lock;
   bool final_taken;
-  bool lanes_used;
+  bool progress_used;
   void *scratch;    /* Memory that the compiled code asked for.  */
   void *reductions; /* Every member's copies for a task reduction.  */
 
   struct gomp_workshare *successor OWN_LINE; /* In the team's ring.  */
-  struct gomp_lane *lanes; /* One per member; null until needed.  */
+  struct gomp_doacross_progress
+      *progress; /* One per member; null until needed.  */
 };
 
 /* A member's own view of the current loop, in iterations counted from 0.  */
@@ -178,7 +179,7 @@ struct gomp_loop
      not 0, the chunk holds up all later ones.  */
   uint64_t turns_left;
   uint64_t chunks; /* Stealing: all but the final one.  */
-  struct gomp_lane *lane;
+  struct gomp_doacross_progress *progress;
 
   uint64_t inner_count; /* Doacross: iterations per outer iteration.  */
   uint64_t awaited;
@@ -213,7 +214,7 @@ struct gomp_member
   /* See worker.c: changes when the worker is benched, enlisted or dismissed.
    */
   uint32_t orders;
-  struct gomp_bell bench;
+  struct gomp_event_count wakeups;
   struct gomp_team *serial_team, *last_team; /* For regions it meets.  */
 
   uint32_t inner_phase OWN_LINE; /* Of the barrier it is at or will reach.  */
@@ -251,16 +252,16 @@ struct gomp_loop_spec
 struct gomp_team
 {
   /* The line that waiting members watch.  */
-  uint32_t join_gate, inner_gate;
-  struct gomp_bell bell;
+  uint32_t join_barrier, inner_barrier;
+  struct gomp_event_count wakeups;
   void (*fn) (void *); /* Null for an initial thread's own region.  */
   void *data;
   struct gomp_workshare *last_workshare; /* As of the start of the region.  */
   void *copyprivate;
   uint32_t last_serial;
   uint32_t singles;
-  bool has_tasks; /* Whether it is worth looking for any.  */
-  bool has_scout; /* A member was woken for a task, and is still looking.  */
+  bool has_tasks;    /* Whether it is worth looking for any.  */
+  bool has_searcher; /* A member was woken for a task, and is still looking. */
   bool has_first_loop;
   bool cancelled;
   bool forked; /* This is a forked child, and the other members are gone.  */
@@ -290,10 +291,10 @@ struct gomp_team
   struct gomp_task *encountering;
   void *site; /* Return address of the call that started the region.  */
   struct gomp_resume resume;
-  uint32_t seats;    /* Length of MEMBERS.  */
-  uint32_t staffed;  /* Members that have a thread.  */
-  uint32_t starting; /* New workers that are not yet registered.  */
-  uint32_t reserved; /* Threads charged to INITIAL's BUSY_WORKERS.  */
+  uint32_t member_count; /* Length of MEMBERS.  */
+  uint32_t staffed;      /* Members that have a thread.  */
+  uint32_t starting;     /* New workers that are not yet registered.  */
+  uint32_t reserved;     /* Threads charged to INITIAL's BUSY_WORKERS.  */
   struct gomp_team *next_nested, *next_spare, *next_made;
   struct gomp_thread *root; /* The initial thread that owns the workers.  */
 
@@ -308,9 +309,9 @@ struct gomp_team
   uint32_t newest_serial; /* Workshares up to this one are ready.  */
   struct gomp_workshare *newest_workshare;
 
-  uint32_t inbox_lock OWN_LINE;
-  uint32_t inbox_count;
-  struct gomp_inbox_level *inbox, *spare_levels;
+  uint32_t shared_lock OWN_LINE;
+  uint32_t shared_count;
+  struct gomp_shared_level *inbox, *spare_levels;
   uint32_t level_count; /* In both lists.  */
 };
 
@@ -323,10 +324,10 @@ struct gomp_cache
 #define GOMP_POOLS 9
 
 /* What a thread has learnt about the company it has on its CPU.  */
-struct gomp_spin_habit
+struct gomp_spin_history
 {
   bool patient;
-  uint32_t crowded_waits;
+  uint32_t shared_cpu_waits;
   long switches;
   uint64_t no_yield_until;
 };
@@ -347,12 +348,12 @@ struct gomp_thread
   int32_t place; /* Where it is bound, or -1.  */
   /* A worker's own member, else null, with copies of its TEAM and NUM that
      spare a debugger reading it.  */
-  struct gomp_member *seat;
-  struct gomp_team *seat_team;
-  uint32_t seat_num;
+  struct gomp_member *own_member;
+  struct gomp_team *own_team;
+  uint32_t own_num;
   uint8_t cached[GOMP_POOLS]; /* How many follow each cache's FIRST.  */
   struct gomp_cache caches[GOMP_POOLS];
-  struct gomp_spin_habit habit;
+  struct gomp_spin_history history;
   uint32_t steal_delay;
 
   /* A worker's outermost runtime frame, which lasts as long as the thread, is

@@ -7,9 +7,9 @@
 
 #include <config.h>
 
-#include "libgomp/depend-table.h"
+#include "libgomp/task/depend-table.h"
 #include "libgomp/records.h"
-#include "libgomp/task.h"
+#include "libgomp/task/task.h"
 #include "ompd/layout.h"
 
 #define OPENMP_VERSION 202111

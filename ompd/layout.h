@@ -70,7 +70,7 @@ enum entry_tag
   X (team, struct gomp_team)                                                  \
   X (team_state, struct gomp_team)                                            \
   X (workshare, struct gomp_workshare)                                        \
-  X (lane, struct gomp_lane)                                                  \
+  X (progress, struct gomp_doacross_progress)                                 \
   X (slab, struct gomp_slab)                                                  \
   X (taskgroup, struct gomp_taskgroup)                                        \
   X (extra, struct gomp_task_extra)                                           \
@@ -78,7 +78,7 @@ enum entry_tag
   X (queue, struct gomp_depend_queue)                                         \
   X (table, struct gomp_depend_table)                                         \
   X (settings, struct gomp_settings)                                          \
-  X (series, struct gomp_series)
+  X (range, struct gomp_task_range)
 
 #define roots_FIELDS(V, P)                                                    \
   V (by_lwp, by_lwp)                                                          \
@@ -104,9 +104,9 @@ enum entry_tag
   V (pthread, pthread)                                                        \
   V (is_worker, is_worker)                                                    \
   V (place, place)                                                            \
-  V (seat, seat)                                                              \
-  V (seat_team, seat_team)                                                    \
-  V (seat_num, seat_num)
+  V (own_member, own_member)                                                  \
+  V (own_team, own_team)                                                      \
+  V (own_num, own_num)
 
 #define worker_FIELDS(V, P)                                                   \
   V (root_pc, root_pc)                                                        \
@@ -177,7 +177,7 @@ enum entry_tag
   P (icvs, icvs)
 
 #define team_state_FIELDS(V, P)                                               \
-  V (inner_gate, inner_gate)                                                  \
+  V (inner_barrier, inner_barrier)                                            \
   V (cancelled, cancelled)                                                    \
   V (allocator, allocator)                                                    \
   V (resume_pc, resume.pc)                                                    \
@@ -189,9 +189,9 @@ enum entry_tag
   V (next, next)                                                              \
   V (turn, turn)                                                              \
   V (final_taken, final_taken)                                                \
-  V (lanes, lanes)
+  V (progress, progress)
 
-#define lane_FIELDS(V, P)                                                     \
+#define progress_FIELDS(V, P)                                                 \
   V (range, range)                                                            \
   V (posted, posted)                                                          \
   V (limit, limit)
@@ -210,7 +210,7 @@ enum entry_tag
   V (task, task)                                                              \
   V (event_holds, event_holds)                                                \
   V (link_count, link_count)                                                  \
-  V (has_series, has_series)                                                  \
+  V (has_range, has_range)                                                    \
   P (links, links)
 
 #define link_FIELDS(V, P)                                                     \
@@ -238,7 +238,7 @@ enum entry_tag
   V (control_vars, control_vars)                                              \
   V (control_vars_length, control_vars_length)
 
-#define series_FIELDS(V, P)                                                   \
+#define range_FIELDS(V, P)                                                    \
   V (first, first)                                                            \
   V (last, last)
 

@@ -80,13 +80,14 @@ count_stolen (space_t *space, const struct team_record *team,
 {
   const struct loop_record *loop = progress->loop;
   uint64_t chunks = MIN (workshare->next, loop->chunks);
-  SCOPED_CURSOR struct cursor lanes = open_lane_array (
-      &space->target, workshare->lanes, workshare->lanes ? team->size : 0);
-  while (lanes.left)
+  SCOPED_CURSOR struct cursor members
+      = open_progress_array (&space->target, workshare->progress,
+                             workshare->progress ? team->size : 0);
+  while (members.left)
     {
-      struct lane_record lane;
-      TRY (next_lane (&lanes, &lane));
-      uint32_t low = lane.range, high = lane.range >> 32;
+      struct progress_record progress;
+      TRY (next_progress (&members, &progress));
+      uint32_t low = progress.range, high = progress.range >> 32;
       if (low < high)
         chunks -= MIN (chunks, high - low);
     }
@@ -190,17 +191,18 @@ examine_doacross (space_t *space, const struct view *waiter,
   const struct target *target = &space->target;
   struct loop_record loop;
   struct workshare_record workshare;
-  struct lane_record lane;
+  struct progress_record progress;
   TRY (load_loop (space, waiter, &loop));
   TRY (find_member_thread (space, waiter, loop.awaited_member, &info->thread));
   TRY (read_workshare (target, info->object, &workshare));
-  EXPECT (workshare.lanes);
-  TRY (read_lane (
-      target, workshare.lanes + loop.awaited_member * SIZE_OF (target, lane),
-      &lane));
+  EXPECT (workshare.progress);
+  TRY (read_progress (target,
+                      workshare.progress
+                          + loop.awaited_member * SIZE_OF (target, progress),
+                      &progress));
   info->iteration = loop.awaited;
   info->held_up
-      = lane.posted <= loop.awaited
-        && (loop.kind == GOMP_LOOP_STATIC || lane.limit > loop.awaited);
+      = progress.posted <= loop.awaited
+        && (loop.kind == GOMP_LOOP_STATIC || progress.limit > loop.awaited);
   return ompd_rc_ok;
 }

@@ -2,10 +2,11 @@
 
 #include "model.h"
 
-static struct seat *
-cached_seat (space_t *space, ompd_addr_t task)
+static struct membership *
+cached_membership (space_t *space, ompd_addr_t task)
 {
-  return &space->native->cache.seats[gomp_hash (task, SEAT_CACHE_BITS)];
+  return &space->native->cache
+              .memberships[gomp_hash (task, MEMBERSHIP_CACHE_BITS)];
 }
 
 static struct identity
@@ -30,12 +31,13 @@ is_known (const space_t *space, struct identity region,
 }
 
 static ompd_rc_t
-load_seat (space_t *space, ompd_addr_t address, struct member_record *member)
+load_member_at (space_t *space, ompd_addr_t address,
+                struct member_record *member)
 {
   TRY (read_member (&space->target, address, member));
   EXPECT (member->team);
-  *cached_seat (space, member->task)
-      = (struct seat){ member->task, member->team, member->num };
+  *cached_membership (space, member->task)
+      = (struct membership){ member->task, member->team, member->num };
   return ompd_rc_ok;
 }
 
@@ -67,7 +69,7 @@ load_member (space_t *space, const struct team_record *team, uint64_t num,
   ompd_addr_t address;
   TRY (read_integer (&space->target, team->members + num * width, width,
                      &address));
-  TRY (load_seat (space, address, member));
+  TRY (load_member_at (space, address, member));
   EXPECT (member->team == team->address && member->num == num);
   return ompd_rc_ok;
 }
@@ -123,7 +125,7 @@ ompd_rc_t
 view_task (space_t *space, ompd_addr_t address, struct view *view)
 {
   TRY (load_task (space, address, &view->task));
-  TRY (load_seat (space, view->task.member, &view->member));
+  TRY (load_member_at (space, view->task.member, &view->member));
   TRY (load_team_of (space, view->member.team, view->member.num, &view->team));
   complete_view (view);
   return ompd_rc_ok;
@@ -141,7 +143,7 @@ walk_members (space_t *space, const struct team_record *team,
     {
       ompd_addr_t address;
       TRY (next_integer (&members, &address));
-      TRY (load_seat (space, address, &view.member));
+      TRY (load_member_at (space, address, &view.member));
       EXPECT (view.member.team == team->address && view.member.num == num);
       TRY (load_task (space, view.member.task, &view.task));
       EXPECT (is_implicit (&view.task));
@@ -162,23 +164,25 @@ implicit_facts (ompd_addr_t task, const struct team_record *team)
 /* A worker's record repeats the unchanging fields of its member record, which
    spares us a read of that.  */
 static void
-note_seat (space_t *space, const struct thread_record *thread)
+note_membership (space_t *space, const struct thread_record *thread)
 {
-  ompd_addr_t task = thread->seat + OFFSET_OF (&space->target, member, task);
-  if (thread->seat)
-    *cached_seat (space, task)
-        = (struct seat){ task, thread->seat_team, thread->seat_num };
+  ompd_addr_t task
+      = thread->own_member + OFFSET_OF (&space->target, member, task);
+  if (thread->own_member)
+    *cached_membership (space, task)
+        = (struct membership){ task, thread->own_team, thread->own_num };
 }
 
-/* Find the seat of the member at ADDRESS.  */
+/* Find the membership of the member at ADDRESS.  */
 static ompd_rc_t
-recall_seat (space_t *space, ompd_addr_t address, struct seat *seat)
+recall_membership (space_t *space, ompd_addr_t address,
+                   struct membership *membership)
 {
   ompd_addr_t task = address + OFFSET_OF (&space->target, member, task);
   struct member_record member;
-  if (!task || cached_seat (space, task)->task != task)
-    TRY (load_seat (space, address, &member));
-  *seat = *cached_seat (space, task);
+  if (!task || cached_membership (space, task)->task != task)
+    TRY (load_member_at (space, address, &member));
+  *membership = *cached_membership (space, task);
   return ompd_rc_ok;
 }
 
@@ -187,21 +191,21 @@ load_running_task (space_t *space, const struct thread_record *thread,
                    struct running_task *running)
 {
   struct view view;
-  struct seat seat;
+  struct membership membership;
   REQUIRE (thread->task, ompd_rc_unavailable);
   TRY (load_task (space, thread->task, &view.task));
-  note_seat (space, thread);
-  TRY (recall_seat (space, view.task.member, &seat));
+  note_membership (space, thread);
+  TRY (recall_membership (space, view.task.member, &membership));
 
   /* A team that has workers is a parallel region, and cannot end while a task
      of a worker runs its body.  So the team need not be read.  */
-  if (view.task.member == thread->seat && view.task.exit_frame)
-    *running = (struct running_task){ view.task, seat, true, true };
+  if (view.task.member == thread->own_member && view.task.exit_frame)
+    *running = (struct running_task){ view.task, membership, true, true };
   else
     {
-      TRY (load_team_of (space, seat.team, seat.num, &view.team));
+      TRY (load_team_of (space, membership.team, membership.num, &view.team));
       complete_view (&view);
-      *running = (struct running_task){ view.task, seat, view.set_up,
+      *running = (struct running_task){ view.task, membership, view.set_up,
                                         view.team.level != 0 };
     }
   return ompd_rc_ok;
@@ -212,9 +216,9 @@ identify_task (space_t *space, ompd_addr_t address, struct task_facts *facts,
                struct team_record *team)
 {
   /* A task that is known to be implicit need not be read at all.  */
-  struct seat seat = *cached_seat (space, address);
+  struct membership membership = *cached_membership (space, address);
   bool implicit = true;
-  if (!address || seat.task != address)
+  if (!address || membership.task != address)
     {
       struct task_record task;
       TRY (load_task (space, address, &task));
@@ -228,12 +232,12 @@ identify_task (space_t *space, ompd_addr_t address, struct task_facts *facts,
           if (!team)
             return ompd_rc_ok;
         }
-      TRY (recall_seat (space, task.member, &seat));
+      TRY (recall_membership (space, task.member, &membership));
     }
 
   struct team_record unwanted;
   team = team ? team : &unwanted;
-  TRY (load_team_of (space, seat.team, seat.num, team));
+  TRY (load_team_of (space, membership.team, membership.num, team));
   if (implicit)
     *facts = implicit_facts (address, team);
   return ompd_rc_ok;
@@ -283,7 +287,7 @@ reread_thread (space_t *space, const struct thread_facts *facts,
   REQUIRE (thread->generation == facts->self.generation
                && thread->lwp == facts->lwp,
            ompd_rc_stale_handle);
-  note_seat (space, thread);
+  note_membership (space, thread);
   return ompd_rc_ok;
 }
 

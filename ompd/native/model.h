@@ -23,7 +23,7 @@ struct view
 struct running_task
 {
   struct task_record task;
-  struct seat seat;
+  struct membership membership;
   bool set_up, in_parallel;
 };
 

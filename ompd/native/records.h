@@ -24,7 +24,7 @@ struct path
 };
 
 /* The fields of a member record that never change.  */
-struct seat
+struct membership
 {
   ompd_addr_t task, team; /* TASK is the implicit one.  */
   uint64_t num;
@@ -33,7 +33,7 @@ struct seat
 /* Facts already read.  They cannot go out of date while the target runs, so
    they spare reads without risking a stale answer.  A walk over all threads
    needs each of the three caches to keep its lead in bench/ompd-walk.sh.  */
-#define SEAT_CACHE_BITS 6
+#define MEMBERSHIP_CACHE_BITS 6
 #define REGION_CACHE_SIZE 16
 struct cache
 {
@@ -42,7 +42,7 @@ struct cache
   uint64_t stamp;
   ompd_addr_t worker_root_pc;
   struct index_record index;
-  struct seat seats[1 << SEAT_CACHE_BITS];
+  struct membership memberships[1 << MEMBERSHIP_CACHE_BITS];
   struct region_facts regions[REGION_CACHE_SIZE];
   unsigned regions_added;
 };

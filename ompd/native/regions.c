@@ -107,7 +107,7 @@ find_arrival (space_t *space, const struct view *member,
     {
       struct member_state_record state;
       TRY (read_member_state (&space->target, member->member.address, &state));
-      if (state.inner_phase == (team->inner_gate & ~GOMP_GATE_ARRIVALS))
+      if (state.inner_phase == (team->inner_barrier & ~GOMP_BARRIER_ARRIVALS))
         *arrival = gompd_arrival_inner;
     }
   return ompd_rc_ok;

@@ -173,13 +173,13 @@ count_followers (const struct target *target, const struct task_record *task,
   if (!(task->flags & GOMP_TASK_TASKLOOP) || !task->extra)
     return ompd_rc_ok;
   struct extra_record extra;
-  struct series_record series = { 0 };
+  struct range_record range = { 0 };
   TRY (read_extra (target, task->extra, &extra));
-  if (extra.has_series)
-    TRY (read_series (target, extra.links, &series));
+  if (extra.has_range)
+    TRY (read_range (target, extra.links, &range));
   /* A 32-bit target stores each bound in two halves.  */
-  if (series.first < series.last)
-    *count = series.last - series.first - 1;
+  if (range.first < range.last)
+    *count = range.last - range.first - 1;
   return ompd_rc_ok;
 }
 

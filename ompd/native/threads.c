@@ -66,8 +66,8 @@ find_state (space_t *space, const struct thread_record *thread,
   TRY (rc);
 
   info->task = top.task.address;
-  info->parallel = top.seat.team;
-  info->thread_num = top.seat.num;
+  info->parallel = top.membership.team;
+  info->thread_num = top.membership.num;
   if (top.task.wait != GOMP_WAIT_NONE)
     {
       info->state = state_in_wait (top.task.wait);

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "affinity-format.h"
-#include "api.h"
-#include "mutex.h"
-#include "variables.h"
+#include "env/affinity-format.h"
+#include "team/api.h"
+#include "sync/mutex.h"
+#include "env/variables.h"
 
 enum
 {

@@ -1,0 +1,173 @@
+/* Regions at level 0, each of one thread around an initial task: an initial
+   thread's own, a target region, and each team of a league.  The host runs a
+   league's teams one after the other.  */
+
+#include "task/barrier.h"
+#include "debug/breakpoints.h"
+#include "region/region.h"
+#include "task/task.h"
+
+enum
+{
+  /* As many as programs built for GCC's runtime are used to.  */
+  DEFAULT_HOST_LEAGUE = 3
+};
+
+/* Ready TEAM as a fresh contention group, with the ICVs of start-up.  */
+static void
+prepare_initial (struct gomp_thread *self, struct gomp_team *team,
+                 enum gomp_generator generator, void (*fn) (void *),
+                 void *data)
+{
+  gomp_prepare_team (self, team, fn, data);
+  team->generator = generator;
+  team->has_first_loop = false;
+  team->level = team->active_level = 0;
+  team->initial = team;
+  team->group = NULL;
+  team->icvs = gomp_settings.initial;
+  team->allocator = gomp_settings.default_allocator;
+  team->partition = (struct gomp_partition){ 0, gomp_settings.num_places };
+  team->league_size = 1;
+  team->team_num = 0;
+}
+
+void
+gomp_begin_program_region (struct gomp_thread *self)
+{
+  struct gomp_team *team = gomp_new_team ();
+  prepare_initial (self, team, GOMP_GENERATOR_PROGRAM, NULL, NULL);
+  store_relaxed (&team->root, self);
+  team->encountering = NULL;
+  team->site = NULL;
+  team->members[0]->task.stack_depth = 0;
+  gomp_set_up_member (self, team->members[0], gomp_publish_team (team));
+}
+
+static struct gomp_team *
+prepare_nested (struct gomp_thread *self, enum gomp_generator generator,
+                void (*fn) (void *), void *data)
+{
+  struct gomp_task *task = self->task;
+  struct gomp_team *team = gomp_serial_team (task->member);
+  prepare_initial (self, team, generator, fn, data);
+  store_relaxed (&team->root, task->member->team->root);
+  team->encountering = task;
+  team->site = task->enter_site;
+  team->members[0]->task.stack_depth = task->stack_depth + 1;
+  return team;
+}
+
+static void
+limit_threads (struct gomp_icvs *icvs, unsigned limit)
+{
+  if (limit)
+    icvs->thread_limit
+        = limit < GOMP_NO_THREAD_LIMIT ? limit : GOMP_NO_THREAD_LIMIT;
+}
+
+void
+gomp_run_target_region (struct gomp_thread *self, void (*fn) (void *),
+                        void *data, unsigned thread_limit)
+{
+  struct gomp_team *team
+      = prepare_nested (self, GOMP_GENERATOR_TARGET, fn, data);
+  limit_threads (&team->icvs, thread_limit);
+  gomp_set_up_member (self, team->members[0], gomp_publish_team (team));
+  gomp_announce (ompd_bp_target_begin);
+  gomp_run_body (self->task, fn, data);
+  gomp_join_as_primary (self, team->members[0]);
+  gomp_end_wait (self->task);
+  gomp_announce (ompd_bp_target_end);
+  gomp_switch_region (self, team->encountering);
+  gomp_retract_team (team);
+}
+
+static void
+begin_league_team (struct gomp_thread *self, void (*fn) (void *), void *data,
+                   unsigned num, unsigned size, unsigned thread_limit)
+{
+  const struct gomp_task *task = self->task;
+  struct gomp_team *team
+      = prepare_nested (self, GOMP_GENERATOR_TEAMS, fn, data);
+  team->league_size = size;
+  team->team_num = num;
+  team->icvs = task->icvs;
+  team->allocator = task->member->allocator;
+  team->partition = task->member->partition;
+  limit_threads (&team->icvs,
+                 thread_limit ? thread_limit
+                              : (unsigned)gomp_settings.teams_thread_limit);
+
+  uint32_t phase = gomp_publish_team (team);
+  if (num == 0)
+    gomp_announce_team (self, team, ompd_bp_teams_begin);
+  gomp_set_up_member (self, team->members[0], phase);
+}
+
+static void
+end_league_team (struct gomp_thread *self)
+{
+  struct gomp_team *team = self->task->member->team;
+  gomp_join_as_primary (self, team->members[0]);
+  gomp_switch_region (self, team->encountering);
+  if (team->team_num + 1 == team->league_size)
+    gomp_announce_team (self, team, ompd_bp_teams_end);
+  gomp_retract_team (team);
+}
+
+EXPORT void
+GOMP_teams_reg (void (*fn) (void *), void *data, unsigned num_teams,
+                unsigned thread_limit, unsigned flags UNUSED)
+{
+  struct gomp_thread *self = gomp_self ();
+  GOMP_ENTER (self);
+  if (!num_teams)
+    num_teams = gomp_settings.num_teams ? gomp_settings.num_teams
+                                        : DEFAULT_HOST_LEAGUE;
+  for (unsigned num = 0; num < num_teams; num++)
+    {
+      begin_league_team (self, fn, data, num, num_teams, thread_limit);
+      gomp_run_body (self->task, fn, data);
+      end_league_team (self);
+    }
+}
+
+/* A target region's function calls this before each team's turn and after the
+   last.  The teams have no function or frames but the target's.  */
+EXPORT bool
+GOMP_teams4 (unsigned fewest, unsigned most UNUSED, unsigned thread_limit,
+             bool first)
+{
+  struct gomp_thread *self = gomp_self ();
+  unsigned num = 0, size = fewest ? fewest : 1;
+  if (!first)
+    {
+      const struct gomp_team *previous = self->task->member->team;
+      num = previous->team_num + 1;
+      size = previous->league_size;
+      self->task->exit_frame = NULL;
+      gomp_announce (ompd_bp_task_end);
+      end_league_team (self);
+    }
+
+  struct gomp_task *task = self->task;
+  if (num == size)
+    {
+      gomp_leave (&task);
+      return false;
+    }
+  const struct gomp_team *target = task->member->team;
+  gomp_enter (task, task->exit_frame, GOMP_CALL_SITE);
+  begin_league_team (self, target->fn, target->data, num, size, thread_limit);
+  gomp_announce (ompd_bp_task_begin);
+  self->task->exit_frame = task->exit_frame;
+  return true;
+}
+
+/* Before GCC 12 the host ran a target region as the only team.  */
+EXPORT void
+GOMP_teams (unsigned num_teams UNUSED, unsigned thread_limit)
+{
+  limit_threads (&gomp_self ()->task->icvs, thread_limit);
+}

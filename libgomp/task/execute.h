@@ -1,0 +1,138 @@
+/* The steps of an explicit task's life that both its creator and the scheduler
+   take.
+
+   A free task record has no frames, wait, extra block, data block or
+   dependence table, and nothing outstanding, so that creating a task need not
+   clear them.  In the pool it has no stand-in either.  */
+
+#ifndef GOMP_EXECUTE_H
+#define GOMP_EXECUTE_H
+
+#include "debug/breakpoints.h"
+#include "task/depend.h"
+#include "sync/pool.h"
+#include "task/scheduler.h"
+
+/* Where a task's data is, if not in its record.  */
+struct __attribute__ ((may_alias)) gomp_data_block
+{
+  void *data;
+  void *memory; /* Null if DATA is borrowed.  */
+  size_t size;
+};
+
+INLINE struct gomp_data_block *
+gomp_data_block (struct gomp_task *task)
+{
+  return (struct gomp_data_block *)task->small_data;
+}
+
+INLINE void *
+gomp_task_data (struct gomp_task *task)
+{
+  return task->data_apart ? gomp_data_block (task)->data : task->small_data;
+}
+
+INLINE void
+gomp_free_task_data (struct gomp_thread *self, struct gomp_task *task)
+{
+  if (likely (!task->data_apart))
+    return;
+  task->data_apart = false;
+  if (gomp_data_block (task)->memory)
+    gomp_block_give (self, gomp_data_block (task)->memory,
+                     gomp_data_block (task)->size);
+}
+
+/* End this use of the record TASK.  */
+INLINE void
+gomp_retire_task (struct gomp_thread *self, struct gomp_task *task)
+{
+  store_relaxed (&task->status, GOMP_TASK_FREE);
+  in_program_order ();
+  store_release (&task->generation, task->generation + 1);
+  in_program_order ();
+  if (unlikely (task->child_dependences))
+    gomp_free_dependences (self, task);
+}
+
+INLINE void
+gomp_free_task (struct gomp_thread *self, struct gomp_task *task)
+{
+  gomp_retire_task (self, task);
+  gomp_pool_give (self, GOMP_TASK_POOL, task);
+}
+
+/* Count TASK in its parent, which is the current task, and in its group.  */
+INLINE void
+gomp_count_task (struct gomp_task *task, gomp_task_count units)
+{
+  task->parent->pending += units;
+  if (task->group && task->group->owner == task->parent)
+    {
+      task->flags |= GOMP_TASK_IN_GROUP;
+      task->group->pending += GOMP_SUBTREE;
+    }
+}
+
+/* A task that stands for a taskwait has no body.  One whose data has
+   destructors, or that may have to fulfil its own event, always runs.  */
+INLINE bool
+gomp_is_discarded (const struct gomp_task *task)
+{
+  return !task->fn
+         || (unlikely (gomp_settings.cancellation)
+             && !(task->flags & (GOMP_TASK_CONSTRUCTED | GOMP_TASK_HAS_EVENT))
+             && gomp_tasks_cancelled (task));
+}
+
+/* All of gomp_run_body but its first breakpoint, in the caller's own frame.
+   One frame fewer matters to the CPU's prediction of returns.  */
+INLINE void
+gomp_call_body (struct gomp_task *task, void (*fn) (void *), void *data)
+{
+  task->exit_frame = GOMP_THIS_FRAME;
+  fn (data);
+  task->exit_frame = NULL;
+  gomp_announce (ompd_bp_task_end);
+}
+
+/* Ready TASK to run on top of CURRENT.  */
+INLINE void
+gomp_stack_task (struct gomp_task *task, struct gomp_task *current)
+{
+  task->member = current->member;
+  task->scheduler = current;
+  task->stack_depth = current->stack_depth + 1;
+}
+
+/* Set CURRENT aside while TASK, which is stacked on it, runs FN (DATA).  */
+INLINE void
+gomp_run_stacked (struct gomp_thread *self, struct gomp_task *current,
+                  struct gomp_task *task, void (*fn) (void *), void *data)
+{
+  task->deque_mark = current->member->deque.bottom;
+  in_program_order ();
+  store_relaxed (&task->status, GOMP_TASK_STARTED);
+  in_program_order ();
+  self->task = task;
+  if (gomp_debugging ())
+    gomp_run_body (task, fn, data);
+  else
+    gomp_call_body (task, fn, data);
+  self->task = current;
+  in_program_order ();
+}
+
+/* Run FN as the body of TASK, which is not a stand-in.  */
+INLINE void
+gomp_execute (struct gomp_thread *self, struct gomp_task *task,
+              void (*fn) (void *))
+{
+  struct gomp_task *current = self->task;
+  gomp_stack_task (task, current);
+  gomp_run_stacked (self, current, task, fn, gomp_task_data (task));
+  gomp_drop_spare_children (self, task);
+}
+
+#endif

@@ -1,0 +1,179 @@
+/* The ring of workshares, and what the compiled code keeps in them.  */
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "task/barrier.h"
+#include "sync/mutex.h"
+#include "task/reduction.h"
+#include "team/team.h"
+#include "team/workshare.h"
+
+enum
+{
+  /* Finding the last member reads a cache line of each, so do it rarely.  */
+  SUPPLY = 16
+};
+
+void
+gomp_init_workshares (struct gomp_team *team)
+{
+  struct gomp_workshare *origin = gomp_allocate (sizeof *origin);
+  origin->successor = origin;
+  team->newest_workshare = team->last_workshare = origin;
+  team->ring_size = 1;
+}
+
+static void
+clean (struct gomp_workshare *workshare, size_t capacity)
+{
+  if (workshare->progress_used && workshare->progress)
+    memset (workshare->progress, 0, capacity * sizeof *workshare->progress);
+  if (workshare->scratch || workshare->reductions)
+    {
+      free (workshare->scratch);
+      free (workshare->reductions);
+    }
+  memset (workshare, 0, offsetof (struct gomp_workshare, successor));
+}
+
+/* How many workshares lie between the last member and the newest, inclusive.
+   A member that has not begun the region still shows an older position.  */
+static uint32_t
+count_in_use (const struct gomp_team *team)
+{
+  uint32_t lag = 0;
+  for (uint32_t i = 0; i < team->size; i++)
+    {
+      /* Acquire: the member has finished with the earlier ones.  */
+      uint32_t behind = team->newest_serial
+                        - load_acquire (&team->members[i]->workshare_serial);
+      if (behind > lag && team->members[i]->thread)
+        lag = behind;
+    }
+  return lag < team->ring_size ? lag + 1 : team->ring_size;
+}
+
+static void
+supply (struct gomp_team *team)
+{
+  struct gomp_workshare *last = team->newest_workshare;
+  uint32_t count = team->ring_size - count_in_use (team);
+  for (uint32_t i = 0; i < count; i++)
+    {
+      last = last->successor;
+      clean (last, gomp_team_capacity (team));
+    }
+
+  if (count < SUPPLY / 2)
+    {
+      uint32_t more = team->size > 1 ? SUPPLY : SUPPLY / 2;
+      struct gomp_workshare *fresh = gomp_allocate (more * sizeof *fresh);
+      for (uint32_t i = 0; i < more; i++)
+        fresh[i].successor = i + 1 < more ? &fresh[i + 1] : last->successor;
+      last->successor = fresh;
+      last = &fresh[more - 1];
+      team->ring_size += more;
+      count += more;
+    }
+  team->newest_workshare = last;
+  /* Release: publishes the zeros and the links.  */
+  store_release (&team->newest_serial, team->newest_serial + count);
+}
+
+void
+gomp_supply_workshares (struct gomp_team *team, uint32_t serial)
+{
+  gomp_mutex_lock (&team->workshare_lock);
+  if ((int32_t)(serial - team->newest_serial) > 0)
+    supply (team);
+  gomp_mutex_unlock (&team->workshare_lock);
+}
+
+void
+gomp_skip_workshares (struct gomp_team *team)
+{
+  team->members[0]->workshare = team->newest_workshare;
+  /* A worker that is late to begin would seem to hold the whole ring.  */
+  for (uint32_t i = 0; i < team->size; i++)
+    store_relaxed (&team->members[i]->workshare_serial, team->newest_serial);
+}
+
+struct gomp_doacross_progress *
+gomp_team_progress (struct gomp_member *member)
+{
+  struct gomp_workshare *workshare = member->workshare;
+  /* Acquire and release: the progress start as zeros.  */
+  if (!load_acquire (&workshare->progress))
+    {
+      gomp_mutex_lock (&workshare->setup_lock);
+      if (!workshare->progress)
+        store_release (&workshare->progress,
+                       gomp_allocate (gomp_team_capacity (member->team)
+                                      * sizeof *workshare->progress));
+      gomp_mutex_unlock (&workshare->setup_lock);
+    }
+  return workshare->progress;
+}
+
+void
+gomp_drop_progress (struct gomp_team *team)
+{
+  struct gomp_workshare *workshare = team->newest_workshare;
+  for (uint32_t i = 0; i < team->ring_size; i++)
+    {
+      free (workshare->progress);
+      workshare->progress = NULL;
+      workshare = workshare->successor;
+    }
+}
+
+void
+gomp_equip_workshare (struct gomp_thread *self, uintptr_t *reductions,
+                      void **scratch)
+{
+  if (!reductions && !scratch)
+    return;
+  const struct gomp_member *member = self->task->member;
+  struct gomp_workshare *workshare = member->workshare;
+
+  gomp_mutex_lock (&workshare->setup_lock);
+  if (scratch)
+    {
+      if (!workshare->scratch)
+        workshare->scratch = gomp_allocate ((uintptr_t)*scratch);
+      *scratch = workshare->scratch;
+    }
+  if (reductions)
+    workshare->reductions = gomp_join_reductions (
+        self, reductions, workshare->reductions, member->team->size);
+  gomp_mutex_unlock (&workshare->setup_lock);
+}
+
+EXPORT void
+GOMP_scope_start (uintptr_t *reductions)
+{
+  struct gomp_thread *self = gomp_self ();
+  gomp_enter_workshare (self->task->member);
+  gomp_equip_workshare (self, reductions, NULL);
+}
+
+/* Called when the primary has combined the copies.  */
+EXPORT void
+GOMP_workshare_task_reduction_unregister (bool cancelled)
+{
+  struct gomp_thread *self = gomp_self ();
+  struct gomp_member *member = self->task->member;
+  GOMP_ENTER (self);
+  gomp_end_taskgroup (self);
+  /* Others may still be at work on the copies, which then go with the
+     workshare.  */
+  if (cancelled)
+    return;
+  if (member->num == 0)
+    {
+      free (member->workshare->reductions);
+      member->workshare->reductions = NULL;
+    }
+  gomp_barrier (self, GOMP_WAIT_WORKSHARE_BARRIER);
+}
