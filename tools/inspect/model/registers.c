@@ -1,93 +1,47 @@
-/* A thread's registers, and what follows from them.  */
+/* A thread's registers, and what follows from them.
+
+   To stop a thread or to dump it, the kernel interrupts the call that it is
+   blocked in.  Depending on the CPU and the moment, we then find it
+
+   - at the call's instruction, ready to make the call again;
+   - after the instruction, with a result that marks the interruption;
+   - after the instruction with no result yet, if it runs under QEMU.  */
 
 #include "inspect/model/registers.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <linux/futex.h>
 
-#define MAX_REGISTERS 36
-#define MAX_CALLS 14
+#include "inspect/model/nptl.h"
 
 /* Results by which the kernel marks a call that it will start again.  */
 #define ERESTARTSYS 512
+#define ERESTARTNOINTR 513
 #define ERESTART_RESTARTBLOCK 516
 
-/* AArch64's "svc #0", and x86-64's "syscall".  */
-#define SVC_INSTRUCTION 0xd4000001
-#define SYSCALL_INSTRUCTION 0x050f
+/* Linux 5.14 added this, and the headers may be older.  */
+#define LOCK_PI2 13
 
-/* The first registers of every CPU's list have these roles.  */
-enum
-{
-  FIRST_ARGUMENT,
-  CALL_NUMBER = FIRST_ARGUMENT + 6,
-  PROGRAM_COUNTER,
-  THREAD_POINTER,
-  CALL_RESULT /* Only on x86.  */
-};
-
-static const struct cpu
-{
-  int machine;
-  const char *registers[MAX_REGISTERS];
-  struct
-  {
-    int number;
-    enum call_kind kind;
-  } calls[MAX_CALLS];
-} cpus[] = {
-  { EM_X86_64,
-    { "rdi", "rsi", "rdx", "r10", "r8", "r9", "orig_rax", "rip", "fs_base",
-      "rax", "rbx", "rcx", "rbp", "rsp", "r11", "r12", "r13", "r14", "r15" },
-    { { 202, CALL_FUTEX },
-      { 61, CALL_WAIT4 },
-      { 247, CALL_WAITID },
-      { 35, CALL_SLEEP },
-      { 230, CALL_SLEEP },
-      { 34, CALL_PAUSE },
-      { 130, CALL_PAUSE },
-      { 219, CALL_RESTART } } },
-  { EM_386,
-    { "ebx", "ecx", "edx", "esi", "edi", "ebp", "orig_eax", "eip", "gs_base",
-      "eax", "esp" },
-    { { 240, CALL_FUTEX },
-      { 422, CALL_FUTEX },
-      { 7, CALL_WAIT4 },
-      { 114, CALL_WAIT4 },
-      { 284, CALL_WAITID },
-      { 162, CALL_SLEEP },
-      { 267, CALL_SLEEP },
-      { 407, CALL_SLEEP },
-      { 29, CALL_PAUSE },
-      { 179, CALL_PAUSE },
-      { 0, CALL_RESTART } } },
-  { EM_AARCH64,
-    { "x0",    "x1",  "x2",  "x3",  "x4",  "x5",  "x8",  "pc",
-      "tpidr", "sp",  "x6",  "x7",  "x19", "x20", "x21", "x22",
-      "x23",   "x24", "x25", "x26", "x27", "x28", "x29", "x30" },
-    { { 98, CALL_FUTEX },
-      { 260, CALL_WAIT4 },
-      { 95, CALL_WAITID },
-      { 101, CALL_SLEEP },
-      { 115, CALL_SLEEP },
-      { 133, CALL_PAUSE },
-      { 128, CALL_RESTART } } },
-};
+/* How far from the kernel the C library's function for a call can be.  */
+#define WRAPPER_FRAMES 4
 
 struct registers
 {
-  const struct cpu *cpu;
+  const struct call_abi *abi;
   uint64_t known; /* A bit for each of VALUES.  */
   uint64_t values[MAX_REGISTERS];
+  int64_t number; /* Of the call, if the front end gave that.  */
+  bool number_given, decoded;
   struct system_call call;
+  bool pthread_sought;
+  uint64_t pthread; /* From glibc's lists.  */
 };
 
 static int
-register_index (const struct cpu *cpu, const char *name)
+register_index (const struct call_abi *abi, const char *name)
 {
-  for (int i = 0; cpu && cpu->registers[i]; i++)
-    if (strcmp (cpu->registers[i], name) == 0)
+  for (int i = 0; abi && *name && abi->registers[i]; i++)
+    if (strcmp (abi->registers[i], name) == 0)
       return i;
   return -1;
 }
@@ -109,20 +63,11 @@ inspect_reply_register (struct inspect_target *target, const char *name,
                         uint64_t value)
 {
   struct registers *registers = target->reply;
-  int index = register_index (registers->cpu, name);
+  int index = register_index (registers->abi, name);
   if (index < 0)
     return;
   registers->known |= UINT64_C (1) << index;
   registers->values[index] = as_word (target, value);
-}
-
-static enum call_kind
-kind_of_call (const struct cpu *cpu, int64_t number)
-{
-  for (int i = 0; cpu->calls[i].kind; i++)
-    if (cpu->calls[i].number == number)
-      return cpu->calls[i].kind;
-  return number < 0 ? CALL_NONE : CALL_OTHER;
 }
 
 void
@@ -130,105 +75,233 @@ inspect_reply_system_call (struct inspect_target *target, int64_t number,
                            const uint64_t *arguments)
 {
   struct registers *registers = target->reply;
-  registers->call.kind = kind_of_call (registers->cpu, number);
+  registers->number = number;
+  registers->number_given = true;
   for (int i = 0; number >= 0 && i < 6; i++)
     registers->call.arguments[i] = as_word (target, arguments[i]);
 }
 
-static bool
-is_futex_wait_operation (uint64_t operation)
-{
-  int command = (int)operation & FUTEX_CMD_MASK;
-  return command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET;
-}
-
-static bool
-has_instruction (struct inspect_target *target, uint64_t address, int size,
-                 uint64_t instruction)
-{
-  uint64_t found;
-  return read_integer (target, address, size, &found) && found == instruction;
-}
-
-/* To stop a thread, the kernel interrupts its call.  On x86 the result then
-   says so, and the call's number is in a register of its own.  */
-static enum call_kind
-interrupted_x86_call (struct inspect_target *target,
-                      const struct registers *registers)
-{
-  const uint64_t *values = registers->values;
-  uint64_t error = as_word (target, -values[CALL_RESULT]);
-  if (!is_known (registers, CALL_RESULT))
-    return CALL_UNKNOWN;
-  if (error != EINTR && error != ENOSYS
-      && (error < ERESTARTSYS || error > ERESTART_RESTARTBLOCK))
-    return CALL_NONE;
-  if (is_known (registers, CALL_NUMBER))
-    return kind_of_call (registers->cpu, (int32_t)values[CALL_NUMBER]);
-
-  /* LLDB does not show that register.  No other call that blocks has a futex's
-     private operation as its second argument, and an address as its first.  */
-  if (!has_instruction (target, values[PROGRAM_COUNTER] - 2, 2,
-                        SYSCALL_INSTRUCTION))
-    return CALL_UNKNOWN;
-  uint64_t word, operation = values[FIRST_ARGUMENT + 1];
-  return operation && operation <= UINT16_MAX
-                 && is_futex_wait_operation (operation)
-                 && read_integer (target, values[FIRST_ARGUMENT], 4, &word)
-             ? CALL_FUTEX
-             : CALL_OTHER;
-}
-
-/* On AArch64 the kernel has already put the thread back before the call.  An
-   emulator leaves it after the call.  */
-static enum call_kind
-interrupted_aarch64_call (struct inspect_target *target,
-                          const struct registers *registers)
-{
-  uint64_t pc = registers->values[PROGRAM_COUNTER];
-  if (!is_known (registers, CALL_NUMBER))
-    return CALL_UNKNOWN;
-  /* After the call, the first argument has given way to the result.  */
-  int64_t first = (int64_t)registers->values[FIRST_ARGUMENT];
-  return has_instruction (target, pc, 4, SVC_INSTRUCTION)
-                 || (first > UINT16_MAX
-                     && has_instruction (target, pc - 4, 4, SVC_INSTRUCTION))
-             ? kind_of_call (registers->cpu,
-                             (int32_t)registers->values[CALL_NUMBER])
-             : CALL_NONE;
-}
-
-static const struct registers *
+static struct registers *
 registers_of (struct inspect_target *target, struct thread *thread)
 {
   if (thread->registers)
     return thread->registers;
-  struct registers *registers = NEW (&target->state.arena, struct registers);
+  struct arena *arena = &target->state.arena;
+  struct registers *registers = NEW (arena, struct registers);
   thread->registers = registers;
-  for (size_t i = 0; i < LENGTH (cpus); i++)
-    if (cpus[i].machine == target->machine)
-      registers->cpu = &cpus[i];
-  if (!registers->cpu || !thread->listed || !target->callbacks.list_registers)
+  const struct call_abi *abi
+      = find_call_abi (target->machine, target->pointer_size);
+  registers->abi = abi;
+  if (!abi || !thread->listed || !target->callbacks.list_registers)
     return registers;
 
+  const char *names[MAX_REGISTERS] = { 0 };
+  for (int i = 0, count = 0; abi->registers[i]; i++)
+    if (*abi->registers[i])
+      names[count++] = abi->registers[i];
   target->reply = registers;
-  target->callbacks.list_registers (target->context, thread->ids.id,
-                                    registers->cpu->registers);
-  if (registers->call.kind == CALL_UNKNOWN)
-    {
-      registers->call.kind = target->machine == EM_AARCH64
-                                 ? interrupted_aarch64_call (target, registers)
-                                 : interrupted_x86_call (target, registers);
-      memcpy (registers->call.arguments, &registers->values[FIRST_ARGUMENT],
-              sizeof registers->call.arguments);
-    }
+  target->callbacks.list_registers (target->context, thread->ids.id, names);
   return registers;
+}
+
+/* Return whether the instruction at ADDRESS makes a system call.  If it has
+   the call's number in it, set *NUMBER.  */
+static bool
+is_call_instruction (struct inspect_target *target, const struct call_abi *abi,
+                     uint64_t address, int64_t *number)
+{
+  int size = abi->instruction_size;
+  uint64_t found, operand = decode_integer (abi->operand, size, true);
+  uint8_t bytes[4] = { 0 };
+  if (!read_target (target, address, bytes, size))
+    return false;
+  found = decode_integer (bytes, size, true);
+  for (size_t i = 0; i < LENGTH (abi->instructions); i++)
+    if (found
+        && (found & ~operand)
+               == decode_integer (abi->instructions[i], size, true))
+      {
+        *number = found & operand ? (int64_t)(found & operand) : *number;
+        return true;
+      }
+  return false;
+}
+
+static bool
+is_interruption (uint64_t error)
+{
+  /* The result is ENOSYS from entering the kernel until the call ends.  */
+  return error == EINTR || error == ENOSYS
+         || (error >= ERESTARTSYS && error <= ERESTART_RESTARTBLOCK);
+}
+
+static bool
+is_pi_command (uint64_t operation)
+{
+  int command = (int)operation & FUTEX_CMD_MASK;
+  return command == FUTEX_LOCK_PI || command == LOCK_PI2;
+}
+
+static bool
+is_wait_command (uint64_t operation)
+{
+  int command = (int)operation & FUTEX_CMD_MASK;
+  return command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET
+         || command == FUTEX_WAIT_REQUEUE_PI || is_pi_command (operation);
+}
+
+/* Whether ARGUMENTS are those of a futex wait, which IS_TIMED or not.  The
+   other calls that the kernel resumes in the same way have no address first,
+   or else nothing like the operation and the word's value after it.  */
+static bool
+looks_like_futex_wait (struct inspect_target *target,
+                       const uint64_t *arguments, bool is_timed)
+{
+  uint64_t word;
+  return arguments[1] <= UINT16_MAX && is_wait_command (arguments[1])
+         && arguments[0] % 4 == 0
+         && read_integer (target, arguments[0], 4, &word)
+         && (is_timed ? arguments[3] && word == (uint32_t)arguments[2]
+                      : !arguments[3] || is_pi_command (arguments[1]));
+}
+
+/* Find out a call whose number is lost, because the kernel has resumed it or
+   because LLDB does not show that register.  ERROR is its result, negated.  */
+static const struct blocking_call *
+infer_call (struct inspect_target *target, struct thread *thread,
+            uint64_t error)
+{
+  if ((error == ERESTARTSYS || error == ERESTARTNOINTR
+       || error == ERESTART_RESTARTBLOCK)
+      && looks_like_futex_wait (target, thread->registers->call.arguments,
+                                error == ERESTART_RESTARTBLOCK))
+    return call_by_function ("futex");
+
+  load_frames (target, thread, WRAPPER_FRAMES);
+  for (size_t i = 0; i < thread->frames.count && i < WRAPPER_FRAMES; i++)
+    {
+      uint64_t pc = thread->frames.items[i].pc - (i > 0);
+      if (!is_system_code (target, pc))
+        break;
+      const char *symbol = elf_symbol_at (target, pc);
+      if (symbol && call_by_function (symbol))
+        return call_by_function (symbol);
+    }
+  return NULL;
+}
+
+static void
+set_kind (struct system_call *call, const struct blocking_call *blocking)
+{
+  int timeout = blocking ? blocking->timeout : 0;
+  call->kind = blocking ? blocking->kind : CALL_OTHER;
+  call->timed = timeout > 0   ? call->arguments[timeout - 1] != 0
+                : timeout < 0 ? (int32_t)call->arguments[-timeout - 1] >= 0
+                              : false;
+}
+
+static void
+set_number (struct inspect_target *target, struct thread *thread,
+            int64_t number)
+{
+  struct system_call *call = &thread->registers->call;
+  set_kind (call, call_by_number (thread->registers->abi, number));
+  const struct blocking_call *resumed
+      = call->kind == CALL_RESTART
+            ? infer_call (target, thread, ERESTART_RESTARTBLOCK)
+            : NULL;
+  if (resumed)
+    set_kind (call, resumed);
+  if (number < 0)
+    call->kind = CALL_NONE;
+}
+
+/* THREAD is just after a call, whose result takes the place of its number.  */
+static void
+decode_number_overwritten (struct inspect_target *target,
+                           struct thread *thread)
+{
+  struct registers *registers = thread->registers;
+  uint64_t result = registers->values[CALL_NUMBER];
+  uint64_t error = as_word (target, -result);
+  uint64_t number = registers->values[OVERWRITTEN];
+  if (!is_known (registers, OVERWRITTEN))
+    {
+      if (is_interruption (error))
+        set_kind (&registers->call, infer_call (target, thread, error));
+      return;
+    }
+  /* QEMU's cores have the number in both registers.  */
+  bool emulated = result == number && result;
+  set_number (target, thread, (int32_t)number);
+  registers->call.finished = !is_interruption (error) && !emulated;
+}
+
+/* Likewise, if the result takes the place of the first argument.  */
+static void
+decode_argument_overwritten (struct inspect_target *target,
+                             struct thread *thread, int64_t number)
+{
+  struct registers *registers = thread->registers;
+  struct system_call *call = &registers->call;
+  uint64_t result = registers->values[FIRST_ARGUMENT];
+  /* After PowerPC's sc, an error is positive.  */
+  bool interrupted = is_interruption (-result)
+                     || (registers->values[OVERWRITTEN]
+                         && result >= ERESTARTSYS && is_interruption (result));
+  if (interrupted && is_known (registers, OVERWRITTEN))
+    call->arguments[0] = registers->values[OVERWRITTEN];
+  else
+    call->first_is_lost = true;
+  set_number (target, thread, number);
+  /* Whether this is a result or QEMU's argument cannot be told in general, but
+     a futex call never returns an address.  */
+  if (!interrupted)
+    call->finished = call->kind == CALL_OTHER
+                     || (call->kind == CALL_FUTEX && result <= UINT16_MAX)
+                     || (-result <= UINT16_MAX && call->kind != CALL_WAIT4);
+}
+
+static void
+decode_call (struct inspect_target *target, struct thread *thread)
+{
+  struct registers *registers = thread->registers;
+  const struct call_abi *abi = registers->abi;
+  struct system_call *call = &registers->call;
+  if (registers->number_given)
+    {
+      set_number (target, thread, registers->number);
+      return;
+    }
+  for (int i = FIRST_ARGUMENT; i <= CALL_NUMBER; i++)
+    if (!is_known (registers, i) || !is_known (registers, PROGRAM_COUNTER))
+      return;
+
+  memcpy (call->arguments, registers->values, sizeof call->arguments);
+  call->kind = CALL_NONE;
+  uint64_t pc = registers->values[PROGRAM_COUNTER];
+  int64_t number = (int32_t)registers->values[CALL_NUMBER];
+  if (is_call_instruction (target, abi, pc, &number))
+    set_number (target, thread, number);
+  else if (!is_call_instruction (target, abi, pc - abi->instruction_size,
+                                 &number))
+    return;
+  else if (abi->result == CALL_NUMBER)
+    decode_number_overwritten (target, thread);
+  else
+    decode_argument_overwritten (target, thread, number);
+  if (call->finished && call->kind != CALL_FUTEX)
+    call->kind = CALL_NONE;
 }
 
 const struct system_call *
 system_call_of (struct inspect_target *target, struct thread *thread)
 {
-  return &registers_of (target, thread)->call;
+  struct registers *registers = registers_of (target, thread);
+  if (!registers->decoded)
+    decode_call (target, thread);
+  registers->decoded = true;
+  return &registers->call;
 }
 
 bool
@@ -237,25 +310,24 @@ futex_wait_of (struct inspect_target *target, struct thread *thread,
 {
   const struct system_call *call = system_call_of (target, thread);
   uint64_t operation = call->arguments[1], word;
-  int command = (int)operation & FUTEX_CMD_MASK;
-  bool is_pi = command == FUTEX_LOCK_PI || command == FUTEX_LOCK_PI2;
-  /* The other calls that are resumed have no such operation there.  */
-  bool resumed = call->kind == CALL_RESTART && operation > FUTEX_WAKE
-                 && operation <= UINT16_MAX && call->arguments[3];
-  if ((call->kind != CALL_FUTEX && !resumed)
-      || !(is_pi || is_futex_wait_operation (operation))
+  if (call->kind != CALL_FUTEX || !is_wait_command (operation)
       || !read_integer (target, call->arguments[0], 4, &word))
     return false;
-  uint64_t owner = word & FUTEX_TID_MASK;
   *wait = (struct futex_wait){
     .address = call->arguments[0],
     .expected = call->arguments[2],
-    .timed = call->arguments[3] != 0,
+    .timed = call->timed,
     .is_private = operation & FUTEX_PRIVATE_FLAG,
-    .is_pi = is_pi,
-    .unchanged = is_pi ? owner && thread_by_lwp (target, owner) != thread
-                       : word == (uint32_t)call->arguments[2],
+    .is_pi = is_pi_command (operation),
+    .unchanged = word == (uint32_t)call->arguments[2],
   };
+  if (wait->is_pi)
+    {
+      /* The kernel hands the mutex over before it wakes the thread.  */
+      uint64_t owner = word & FUTEX_TID_MASK;
+      wait->unchanged = owner && owner != own_tid (target, thread);
+    }
+  wait->unchanged &= !call->finished;
   return true;
 }
 
@@ -264,33 +336,40 @@ read_register (struct inspect_target *target, struct thread *thread,
                const char *name, uint64_t *value)
 {
   const struct registers *registers = registers_of (target, thread);
-  int index = register_index (registers->cpu, name);
+  int index = register_index (registers->abi, name);
   if (!is_known (registers, index))
     return false;
   *value = registers->values[index];
   return true;
 }
 
-/* Set *OFFSET to how far the thread pointer lies above the pthread_t.  */
-static bool
-thread_pointer_offset (struct inspect_target *target, uint64_t *offset)
+static uint64_t
+thread_register (struct inspect_target *target, struct thread *thread)
 {
-  *offset = 0;
-  if (target->machine == EM_X86_64 || target->machine == EM_386)
-    return true;
-  if (target->machine != EM_AARCH64)
-    return false;
-  struct addresses size = find_symbol (target, "_thread_db_sizeof_pthread");
-  return size.count && read_integer (target, size.items[0], 4, offset);
+  const uint64_t *values = registers_of (target, thread)->values;
+  return values[THREAD_POINTER_HIGH] << 32 | values[THREAD_POINTER];
 }
 
-uint64_t
-thread_pointer (struct inspect_target *target, struct thread *thread)
+/* The last resort, where a core or a debugger lacks the register.  */
+static uint64_t
+listed_pthread (struct inspect_target *target, struct thread *thread)
 {
-  uint64_t offset;
-  if (thread->ids.pthread && thread_pointer_offset (target, &offset))
-    return thread->ids.pthread + offset;
-  return registers_of (target, thread)->values[THREAD_POINTER];
+  struct registers *registers = registers_of (target, thread);
+  if (registers->pthread_sought || !thread->listed)
+    return registers->pthread;
+  FOR_EACH (struct thread, other, *all_threads (target))
+    registers_of (target, other)->pthread_sought = true;
+  struct addresses pthreads = list_pthreads (target);
+  for (size_t i = 0; i < pthreads.count; i++)
+    {
+      uint64_t tid;
+      struct thread *owner = read_tid (target, pthreads.items[i], &tid)
+                                 ? thread_by_lwp (target, tid)
+                                 : NULL;
+      if (owner)
+        registers_of (target, owner)->pthread = pthreads.items[i];
+    }
+  return registers->pthread;
 }
 
 uint64_t
@@ -298,7 +377,34 @@ pthread_of (struct inspect_target *target, struct thread *thread)
 {
   if (thread->ids.pthread)
     return thread->ids.pthread;
-  uint64_t offset, pointer = thread_pointer (target, thread);
-  return pointer && thread_pointer_offset (target, &offset) ? pointer - offset
+  uint64_t offset, pointer = thread_register (target, thread);
+  return pointer && thread_pointer_offset (target, &offset)
+             ? pointer - offset
+             : listed_pthread (target, thread);
+}
+
+uint64_t
+thread_pointer (struct inspect_target *target, struct thread *thread)
+{
+  /* A debugger has the pthread_t at hand, while registers cost it more.  */
+  uint64_t offset, pointer;
+  if (thread->ids.pthread && thread_pointer_offset (target, &offset))
+    return thread->ids.pthread + offset;
+  if ((pointer = thread_register (target, thread)))
+    return pointer;
+  uint64_t pthread = pthread_of (target, thread);
+  return pthread && thread_pointer_offset (target, &offset) ? pthread + offset
                                                             : 0;
+}
+
+uint64_t
+own_tid (struct inspect_target *target, struct thread *thread)
+{
+  uint64_t tid, pthread;
+  if (thread->ids.inner_lwp)
+    return thread->ids.inner_lwp;
+  return (pthread = pthread_of (target, thread))
+                 && read_tid (target, pthread, &tid) && (int32_t)tid > 0
+             ? tid
+             : thread->ids.lwp;
 }

@@ -4,27 +4,18 @@
 #ifndef REGISTERS_H
 #define REGISTERS_H
 
+#include "inspect/model/cpus.h"
 #include "inspect/model/snapshot.h"
-
-enum call_kind
-{
-  CALL_UNKNOWN, /* The front end has no registers for the thread.  */
-  CALL_NONE,    /* It is in no system call, or in one that has finished.  */
-  CALL_OTHER,
-  CALL_FUTEX,
-  CALL_WAIT4, /* Or waitpid, whose arguments start alike.  */
-  CALL_WAITID,
-  CALL_SLEEP,
-  CALL_PAUSE, /* Or another call that only a signal ends.  */
-  /* A sleep, a poll or a futex wait with a timeout that the kernel resumed
-     after an earlier stop.  The arguments are still the first call's.  */
-  CALL_RESTART
-};
 
 struct system_call
 {
   enum call_kind kind;
   uint64_t arguments[6];
+  bool timed;
+  bool first_is_lost; /* The first argument may have been overwritten.  */
+  /* It has finished, and the thread has yet to see the result.  That is told
+     only of a futex call: any other is then CALL_NONE.  */
+  bool finished;
 };
 
 const struct system_call *system_call_of (struct inspect_target *,
@@ -37,8 +28,8 @@ struct futex_wait
   bool timed;
   bool is_private; /* No other process can wake it.  */
   bool is_pi;      /* It locks a mutex with priority inheritance.  */
-  /* The word still has the EXPECTED value, or if IS_PI, another thread's id.
-     Otherwise the thread may have been woken already.  */
+  /* The thread has not been woken, and the word still has the EXPECTED value,
+     or if IS_PI, another thread's id.  Otherwise it will look again.  */
   bool unchanged;
 };
 
@@ -53,5 +44,9 @@ bool read_register (struct inspect_target *, struct thread *, const char *name,
 /* These return 0 for unknown.  */
 uint64_t thread_pointer (struct inspect_target *, struct thread *);
 uint64_t pthread_of (struct inspect_target *, struct thread *);
+
+/* The id under which THREAD takes locks.  Unlike the LWP that a debugger or a
+   core has, it is right in a PID namespace too.  */
+uint64_t own_tid (struct inspect_target *, struct thread *);
 
 #endif

@@ -1,0 +1,210 @@
+/* A thread that waits on a futex, as the sources of such waits see it.  */
+
+#include "inspect/waits/system/waiter.h"
+
+#include <fnmatch.h>
+
+#include "inspect/model/nptl.h"
+
+/* The longest way from an exported function to the kernel is that of a stream
+   function that is called by another, with the caller above it.  */
+#define NEAR_FRAMES 8
+/* Where the C library is linked in, its frames cannot be told from others.  */
+#define STATIC_NEAR_FRAMES 5
+
+#define MAX_SPAN 1024
+
+struct system_state *
+system_state (struct inspect_target *target)
+{
+  if (!target->state.system)
+    target->state.system = NEW (&target->state.arena, struct system_state);
+  return target->state.system;
+}
+
+uint64_t
+int_at (struct inspect_target *target, uint64_t address)
+{
+  uint64_t value;
+  return read_integer (target, address, 4, &value) ? value : UNREADABLE;
+}
+
+uint64_t
+pointer_at (struct inspect_target *target, uint64_t address)
+{
+  uint64_t value;
+  return read_pointer (target, address, &value) ? value : UNREADABLE;
+}
+
+struct thread *
+thread_by_tid (struct inspect_target *target, uint64_t tid)
+{
+  struct system_state *state = system_state (target);
+  if (!state->tids_mapped)
+    FOR_EACH (struct thread, thread, *all_threads (target))
+      if (thread->listed)
+        map_put (&target->state.arena, &state->threads_by_tid,
+                 own_tid (target, thread), thread);
+  state->tids_mapped = true;
+  return tid ? map_get (&state->threads_by_tid, tid) : NULL;
+}
+
+struct thread *
+thread_by_descriptor (struct inspect_target *target, uint64_t pthread)
+{
+  uint64_t tid;
+  struct thread *thread
+      = read_tid (target, pthread, &tid) ? thread_by_tid (target, tid) : NULL;
+  uint64_t known = thread ? pthread_of (target, thread) : 0;
+  return !known || known == pthread ? thread : NULL;
+}
+
+void
+set_holder (struct inspect_target *target, struct wait *wait, uint64_t tid,
+            bool is_shared)
+{
+  wait->holder = thread_by_tid (target, tid);
+  if (wait->holder || !tid)
+    {
+      wait->holder_status = tid ? HOLDER_KNOWN : HOLDER_NOT_RECORDED;
+      return;
+    }
+  /* In a PID namespace, a debugger's LWPs are not the ids that locks have.  */
+  struct thread *first = all_threads (target)->items[0];
+  if (!first->ids.inner_lwp && !pthread_of (target, first))
+    {
+      wait->holder_status = HOLDER_NOT_RECORDED;
+      return;
+    }
+  wait->holder_status = is_shared ? HOLDER_ELSEWHERE : HOLDER_ENDED;
+  wait->holder_lwp = tid;
+}
+
+void
+set_local (const struct waiter *waiter, struct wait *wait)
+{
+  wait->open_ended = wait->timed;
+  wait->asleep = waiter->futex.unchanged && !wait->timed;
+}
+
+uint64_t
+frame_address (const struct thread *thread, size_t index)
+{
+  const struct inspect_frame *frame = &thread->frames.items[index];
+  return frame->pc - !(frame->flags & INSPECT_FRAME_EXACT);
+}
+
+bool
+frame_matches (struct inspect_target *target, const struct thread *thread,
+               size_t index, const char *pattern)
+{
+  const char *symbol = elf_symbol_at (target, frame_address (thread, index));
+  return symbol && fnmatch (pattern, symbol, 0) == 0;
+}
+
+struct span
+frame_span (const struct thread *thread, size_t first, size_t last)
+{
+  uint64_t start = thread->frames.items[first].sp;
+  uint64_t size = last + 1 < thread->frames.count
+                      ? thread->frames.items[last + 1].sp - start
+                      : 0;
+  return (struct span){ start, start + (size < MAX_SPAN ? size : MAX_SPAN) };
+}
+
+bool
+span_has_pointer (struct inspect_target *target, struct span span,
+                  uint64_t pointer)
+{
+  for (uint64_t at = span.start; at < span.end && at >= span.start;
+       at += target->pointer_size)
+    if (pointer_at (target, at) == pointer)
+      return true;
+  return false;
+}
+
+static bool
+has_libc_linked_in (struct inspect_target *target, uint64_t address)
+{
+  struct addresses start = find_symbol (target, "__libc_start_main");
+  return start.count
+         && module_at (target, start.items[0]) == module_at (target, address);
+}
+
+static void
+examine_frames (struct waiter *waiter)
+{
+  struct inspect_target *target = waiter->target;
+  struct thread *thread = waiter->thread;
+  if (waiter->frames_examined)
+    return;
+  waiter->frames_examined = true;
+
+  /* One frame more tells where the last one's memory ends.  */
+  load_frames (target, thread, NEAR_FRAMES + 1);
+  size_t count = 0, libc = 0;
+  while (count < thread->frames.count && count < NEAR_FRAMES
+         && !(thread->frames.items[count].flags & INSPECT_FRAME_SIGNAL))
+    count++;
+  while (libc < count && is_system_code (target, frame_address (thread, libc)))
+    libc++;
+  size_t near = libc ? libc + 1 : 0;
+  /* On i386 even a static program enters the kernel through the vDSO.  */
+  if (libc <= 1 && libc < count
+      && has_libc_linked_in (target, frame_address (thread, libc)))
+    {
+      near = libc + STATIC_NEAR_FRAMES;
+      libc = 0;
+    }
+  waiter->libc_frames = libc;
+  waiter->near_frames = near < count ? near : count;
+}
+
+int
+find_frame (struct waiter *waiter, const char *pattern)
+{
+  examine_frames (waiter);
+  for (size_t i = 0; i < waiter->near_frames; i++)
+    if (frame_matches (waiter->target, waiter->thread, i, pattern))
+      return (int)i;
+  return -1;
+}
+
+bool
+is_libc_wait (struct waiter *waiter)
+{
+  examine_frames (waiter);
+  if (!waiter->libc_frames)
+    return is_inside (waiter, "__lll_lock_wait*")
+           || is_inside (waiter, "__futex_*");
+  /* The vDSO's is not enough.  */
+  return !is_inside (waiter, "syscall")
+         && !frame_matches (waiter->target, waiter->thread,
+                            waiter->libc_frames - 1, "__kernel_*");
+}
+
+bool
+is_unnamed_libc_wait (struct waiter *waiter)
+{
+  return is_libc_wait (waiter) && waiter->libc_frames
+         && !frame_matches (waiter->target, waiter->thread,
+                            waiter->libc_frames - 1, "*");
+}
+
+uint64_t
+caller_of (struct waiter *waiter)
+{
+  examine_frames (waiter);
+  /* In a static program, the outermost of the near frames stands in.  */
+  size_t index
+      = waiter->libc_frames ? waiter->libc_frames : waiter->near_frames - 1;
+  return index < waiter->near_frames ? frame_address (waiter->thread, index)
+                                     : 0;
+}
+
+const char *
+name_variable (struct inspect_target *target, const struct wait *wait,
+               const char *noun)
+{
+  return SAY (target, "%s %s", noun, data_at (target, wait->object));
+}
