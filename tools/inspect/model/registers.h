@@ -4,7 +4,7 @@
 #ifndef REGISTERS_H
 #define REGISTERS_H
 
-#include "inspect/model/cpus.h"
+#include "inspect/model/syscalls.h"
 #include "inspect/model/snapshot.h"
 
 struct system_call

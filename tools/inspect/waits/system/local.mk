@@ -1,8 +1,8 @@
 # Waits outside OpenMP.
 
 tools_inspect_libinspect_la_SOURCES += \
-  tools/inspect/model/cpus.c \
-  tools/inspect/model/cpus.h \
+  tools/inspect/model/syscalls.c \
+  tools/inspect/model/syscalls.h \
   tools/inspect/model/nptl.c \
   tools/inspect/model/nptl.h \
   tools/inspect/waits/system/calls.c \

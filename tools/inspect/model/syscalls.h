@@ -1,7 +1,7 @@
 /* How each CPU makes a system call under Linux.  */
 
-#ifndef CPUS_H
-#define CPUS_H
+#ifndef SYSCALLS_H
+#define SYSCALLS_H
 
 #include "inspect/containers.h"
 

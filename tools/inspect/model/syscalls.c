@@ -1,6 +1,6 @@
 /* How each CPU makes a system call under Linux.  */
 
-#include "inspect/model/cpus.h"
+#include "inspect/model/syscalls.h"
 
 #include <elf.h>
 #include <string.h>
