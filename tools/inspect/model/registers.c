@@ -29,7 +29,7 @@ struct registers
 {
   const struct call_abi *abi;
   uint64_t known; /* A bit for each of VALUES.  */
-  uint64_t values[MAX_REGISTERS];
+  uint64_t values[MAX_ABI_REGISTERS];
   int64_t number; /* Of the call, if the front end gave that.  */
   bool number_given, decoded;
   struct system_call call;
@@ -95,7 +95,7 @@ registers_of (struct inspect_target *target, struct thread *thread)
   if (!abi || !thread->listed || !target->callbacks.list_registers)
     return registers;
 
-  const char *names[MAX_REGISTERS] = { 0 };
+  const char *names[MAX_ABI_REGISTERS] = { 0 };
   for (int i = 0, count = 0; abi->registers[i]; i++)
     if (*abi->registers[i])
       names[count++] = abi->registers[i];

@@ -5,7 +5,7 @@
 
 #include "inspect/containers.h"
 
-#define MAX_REGISTERS 32
+#define MAX_ABI_REGISTERS 32
 
 /* The first registers of every CPU's list have these roles.  */
 enum
@@ -28,8 +28,8 @@ struct call_abi
   /* An instruction makes a call if the bits outside OPERAND are those of one
      of the INSTRUCTIONS.  If OPERAND has any bits set, they are the number. */
   int instruction_size;
-  uint8_t instructions[2][4], operand[4]; /* In the order of memory.  */
-  const char *registers[MAX_REGISTERS];   /* By GDB's names.  */
+  uint8_t instructions[2][4], operand[4];   /* In the order of memory.  */
+  const char *registers[MAX_ABI_REGISTERS]; /* By GDB's names.  */
 };
 
 /* Return null for a CPU that we do not know.  */

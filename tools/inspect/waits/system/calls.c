@@ -147,7 +147,6 @@ find_spin_wait (struct inspect_target *target, struct thread *thread,
     return false;
   load_frames (target, thread, 1);
   if (!thread->frames.count
-      || !is_system_code (target, frame_address (thread, 0))
       || !frame_matches (target, thread, 0, "*pthread_spin_lock*"))
     return false;
 

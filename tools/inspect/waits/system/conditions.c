@@ -29,7 +29,7 @@ find_condition_wait (struct waiter *waiter, struct wait *wait)
     return false;
   wait->kind = &condition;
   /* The frame has its address, for the case that the thread is cancelled.  */
-  struct span span = frame_span (waiter->thread, frame, frame);
+  struct span span = frame_span (waiter->thread, frame);
   for (size_t i = 0; i < CONDITION_OFFSETS; i++)
     if (span_has_pointer (waiter->target, span,
                           waiter->futex.address - condition_offsets[i]))

@@ -154,21 +154,21 @@ find_static_wait (struct waiter *waiter, struct wait *wait)
 }
 
 /* The same function waits and runs the routine.  While it runs one, it keeps
-   the guard's address at hand, to reset it if the thread is cancelled.  */
+   the guard's address, in most builds in its frame, to reset the guard if the
+   thread is cancelled.  */
 static enum fit
 fits_once (const struct search *search, const struct thread *thread,
            size_t index)
 {
   struct inspect_target *target = search->target;
   uint64_t address = frame_address (thread, index);
-  if (!index || address == search->site
+  if (address == search->site
       || address - search->site + NEARBY > (uint64_t)2 * NEARBY
       || symbol_start (target, address) != symbol_start (target, search->site))
     return NO_FIT;
-  return span_has_pointer (target, frame_span (thread, index, index),
-                           search->guard)
+  return span_has_pointer (target, frame_span (thread, index), search->guard)
              ? SAME_GUARD
-             : NO_FIT;
+             : SAME_FUNCTION;
 }
 
 static const char *

@@ -137,51 +137,25 @@ describe_mutex (struct waiter *waiter, const struct mutex *mutex,
     }
 }
 
-/* Make *BEST the mutex at ADDRESS if that has priority inheritance and the
-   kernel has seen a waiter for it.  One that WAITER holds is second best, as
-   it may be there only because its callers use it.  */
-static void
-consider_refused (struct waiter *waiter, uint64_t address, struct mutex *best)
-{
-  struct mutex mutex = read_mutex (waiter->target, address);
-  if (address % 4 == 0 && mutex.valid && mutex.kind & PRIORITY_INHERITANCE
-      && mutex.owner && mutex.users
-      && (!best->valid
-          || best->owner == own_tid (waiter->target, waiter->thread)))
-    *best = mutex;
-}
+static const struct wait_kind refused_mutex
+    = { .name = "mutex",
+        .summary = "for a priority-inheritance mutex that it can never get" };
 
 /* The kernel refuses a wait with priority inheritance that would close a
-   cycle, or whose owner is gone.  glibc then sleeps for ever on a word in its
-   own frame, with the mutex's address in a register or saved nearby.  */
+   cycle, or whose owner is gone.  glibc then forgets the mutex, and sleeps for
+   ever on a word in its own frame.  */
 static bool
-find_refused_wait (struct waiter *waiter, struct wait *wait)
+was_refused (struct waiter *waiter)
 {
-  struct inspect_target *target = waiter->target;
   const struct futex_wait *futex = &waiter->futex;
-  if (futex->expected || futex->timed || !is_libc_wait (waiter)
-      || !waiter->libc_frames)
+  if (futex->expected || futex->timed
+      || !(is_unnamed_libc_wait (waiter)
+           || is_inside (waiter, "*pthread_mutex_lock*")))
     return false;
-  struct span span = frame_span (waiter->thread, 0, waiter->libc_frames - 1);
-  if (futex->address < span.start || futex->address >= span.end)
-    return false;
-
-  struct mutex mutex = { 0 };
-  const struct call_abi *abi
-      = find_call_abi (target->machine, target->pointer_size);
-  uint64_t value;
-  for (size_t i = 0; abi->registers[i]; i++)
-    if (read_register (target, waiter->thread, abi->registers[i], &value))
-      consider_refused (waiter, value, &mutex);
-  for (uint64_t at = span.start; at < span.end; at += target->pointer_size)
-    consider_refused (waiter, pointer_at (target, at), &mutex);
-  if (!mutex.valid)
-    return false;
-  describe_mutex (waiter, &mutex, wait);
-  set_local (waiter, wait);
-  if (wait->holder)
-    wait->holder_status = HOLDER_LIKELY;
-  return true;
+  int named = find_frame (waiter, "*pthread_mutex_lock*");
+  size_t frame = named >= 0 ? (size_t)named : waiter->libc_frames - 1;
+  struct span span = frame_span (waiter->thread, frame);
+  return futex->address >= span.start && futex->address < span.end;
 }
 
 bool
@@ -189,8 +163,13 @@ find_mutex_wait (struct waiter *waiter, struct wait *wait)
 {
   struct inspect_target *target = waiter->target;
   const struct futex_wait *futex = &waiter->futex;
-  if (find_refused_wait (waiter, wait))
-    return true;
+  if (was_refused (waiter))
+    {
+      wait->kind = &refused_mutex;
+      wait->holder_status = HOLDER_NOT_RECORDED;
+      set_local (waiter, wait);
+      return true;
+    }
   struct mutex mutex = read_mutex (target, futex->address);
   mutex.valid = fits_call (&mutex, futex);
   /* With a live owner the data alone is proof, as in a stripped static

@@ -103,11 +103,11 @@ frame_matches (struct inspect_target *target, const struct thread *thread,
 }
 
 struct span
-frame_span (const struct thread *thread, size_t first, size_t last)
+frame_span (const struct thread *thread, size_t index)
 {
-  uint64_t start = thread->frames.items[first].sp;
-  uint64_t size = last + 1 < thread->frames.count
-                      ? thread->frames.items[last + 1].sp - start
+  uint64_t start = thread->frames.items[index].sp;
+  uint64_t size = index + 1 < thread->frames.count
+                      ? thread->frames.items[index + 1].sp - start
                       : 0;
   return (struct span){ start, start + (size < MAX_SPAN ? size : MAX_SPAN) };
 }

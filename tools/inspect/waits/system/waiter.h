@@ -68,13 +68,13 @@ uint64_t frame_address (const struct thread *, size_t index);
 bool frame_matches (struct inspect_target *, const struct thread *,
                     size_t index, const char *pattern);
 
-/* The stack memory of THREAD's frames from FIRST to LAST, cut to a size that
+/* The stack memory of that frame, cut to a size that
    the C library's frames do not exceed.  */
 struct span
 {
   uint64_t start, end;
 };
-struct span frame_span (const struct thread *, size_t first, size_t last);
+struct span frame_span (const struct thread *, size_t index);
 bool span_has_pointer (struct inspect_target *, struct span, uint64_t pointer);
 
 /* The index of the frame that matches PATTERN, among those in the C library
