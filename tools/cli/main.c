@@ -1,27 +1,15 @@
-/* The gompd command: choose a subcommand.  */
-
-#include <config.h>
+/* The subcommands that read processes, and the help for all.  This is built as
+   a library, which the executable of tools/launch/main.c loads.  */
 
 #include <argp.h>
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/commands.h"
 
-const char *argp_program_version = PACKAGE_STRING;
-
-static const struct command
-{
-  const char *name, *title;
-  int (*run) (int argc, char **argv);
-} commands[] = {
-  { "run", "gompd run", run_command },
-  { "gdb", "gompd gdb", gdb_command },
-  { "lldb", "gompd lldb", lldb_command },
+static const struct command commands[] = {
   { "stack", "gompd stack", stack_command },
   { "merge", "gompd merge", merge_command },
+  { 0 },
 };
 
 static error_t
@@ -31,13 +19,8 @@ parse_option (int key, char *arg, struct argp_state *state)
     argp_usage (state);
   if (key != ARGP_KEY_ARG)
     return ARGP_ERR_UNKNOWN;
-  for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
-    if (strcmp (arg, commands[i].name) == 0)
-      {
-        char **argv = state->argv + state->next - 1;
-        argv[0] = (char *)commands[i].title;
-        exit (commands[i].run (state->argc - state->next + 1, argv));
-      }
+  dispatch (commands, state->argc - state->next + 1,
+            state->argv + state->next - 1);
   argp_error (state, "unknown command '%s'", arg);
   return 0;
 }
@@ -58,8 +41,6 @@ main (int argc, char **argv)
            "  merge FILE...            Fold --json dumps into one report\n\n"
            "See 'gompd stack --help' and gompd(1).",
   };
-  program_invocation_name = "gompd";
-  argp_err_exit_status = EXIT_FAILURE;
   argp_parse (&argp, argc, argv, ARGP_IN_ORDER, NULL, NULL);
   return EXIT_FAILURE;
 }
