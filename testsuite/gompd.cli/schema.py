@@ -6,7 +6,7 @@ import re
 import sys
 
 TYPES = {"integer": int, "string": str, "boolean": bool, "array": list,
-         "null": type(None)}
+         "object": dict, "null": type(None)}
 
 with open(sys.argv[1], encoding="utf-8") as manual:
     sections = manual.read().split("\n### ")
@@ -36,6 +36,8 @@ for process in dump["processes"]:
               *(places[tid] for tid in finding["threads"]))
     for thread in process["threads"]:
         check("Thread", thread)
+        if thread["wait"]:
+            check("Wait", thread["wait"])
         for frame in thread["frames"]:
             check("Frame", frame)
         print(thread["place"], thread["state"], "for",

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "check.h"
-#include "inspect/waits/findings.h"
+#include "inspect/findings/findings.h"
 #include "process/core.h"
 #include "process/process.h"
 #include "report/job.h"

@@ -110,6 +110,10 @@ void inspect_reply_frame (struct inspect_target *, uint64_t pc, uint64_t sp,
    called whose regions are MAIN__._omp_fn.N.  */
 void inspect_reply_enclosing (struct inspect_target *, const char *function);
 
+/* From list_threads: there may be more, as in a truncated core.  Then no proof
+   rests on the absence of a thread.  */
+void inspect_reply_more_threads (struct inspect_target *);
+
 /* These two add to the latest inspect_reply_thread.  */
 
 /* The siginfo_t of its last signal, whatever that was: si_signo, si_code,
@@ -178,8 +182,9 @@ enum inspect_status
 };
 
 /* Unless the result is INSPECT_READY, inspect_error says why there is nothing
-   to show and what to do about it.  All calls below fail with that message, so
-   there is no need to ask first.  */
+   to show of OpenMP and what to do about it.  The views that need no runtime
+   end with that message, and all other calls below fail with it, so there is
+   no need to ask first.  */
 int inspect_status (struct inspect_target *);
 
 /* Text.  */

@@ -9,6 +9,7 @@ tools_inspect_libinspect_la_SOURCES = \
   tools/inspect/report.h \
   tools/inspect/text.c \
   tools/inspect/text.h
+include tools/inspect/findings/local.mk
 include tools/inspect/model/local.mk
 include tools/inspect/stacks/local.mk
 include tools/inspect/views/local.mk

@@ -49,6 +49,7 @@ struct inspect_finding
 {
   const char *kind, *cause; /* As in JSON.  */
   const char *message;
+  const char *advice; /* Sentences on what to do, or null.  */
   struct inspect_lwps threads, waiters;
   struct table details; /* What a thread does, and where.  */
 };

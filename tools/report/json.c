@@ -57,6 +57,16 @@ frames_to_json (struct shared *shared, const struct inspect_stack *stack)
 }
 
 static json_t *
+wait_to_json (const struct inspect_activity *thread)
+{
+  return thread->wait_kind
+             ? json_pack ("{ss ss? so?}", "kind", thread->wait_kind, "object",
+                          thread->wait_object, "child",
+                          integer_if (thread->child, thread->child))
+             : NULL;
+}
+
+static json_t *
 thread_to_json (struct shared *shared, const struct inspect_activity *thread,
                 const struct inspect_stack *stack)
 {
@@ -65,12 +75,12 @@ thread_to_json (struct shared *shared, const struct inspect_activity *thread,
     waits_for = share (shared, thread->waits_for,
                        tids_to_json (thread->waits_for, MAX_WAITS_FOR));
   return json_pack (
-      "{sI ss so? so? so? ss? ss? ss? sb sO sI sO}", "tid",
+      "{sI ss so? so? so? ss? ss? ss? ss? ss? so? sb sO sI sO}", "tid",
       (json_int_t)thread->lwp, "state", thread->state, "thread_num",
       integer_if (thread->in_team, thread->thread_num), "level",
       integer_if (thread->in_team, thread->level), "team_size",
       integer_if (thread->in_team, thread->team_size), "place", thread->path,
-      "activity", thread->summary, "details", thread->details, "blocked",
+      "activity", thread->summary, "details", thread->details, "where", *thread->where ? thread->where : NULL, "call", thread->call, "wait", wait_to_json (thread), "blocked",
       thread->blocked, "waits_for", waits_for, "waits_for_count",
       (json_int_t)thread->waits_for->count, "frames",
       frames_to_json (shared, stack));
@@ -85,11 +95,11 @@ finding_to_json (const struct inspect_finding *finding)
     json_array_append_new (
         details, json_pack ("{ss ss}", "text", rows->items[i].cells[0],
                             "where", rows->items[i].cells[1]));
-  return json_pack ("{ss ss so so ss so}", "kind", finding->kind, "cause",
+  return json_pack ("{ss ss so so ss so ss?}", "kind", finding->kind, "cause",
                     finding->cause, "threads",
                     tids_to_json (&finding->threads, SIZE_MAX), "waiters",
                     tids_to_json (&finding->waiters, SIZE_MAX), "message",
-                    finding->message, "details", details);
+                    finding->message, "details", details, "advice", finding->advice);
 }
 
 json_t *

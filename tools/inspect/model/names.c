@@ -38,6 +38,16 @@ demangle (struct arena *arena, char *name)
   return name;
 }
 
+const char *
+type_name (struct arena *arena, const char *mangled)
+{
+  /* GCC marks the names of types that are local to a file with a star.  */
+  char *plain = __cxa_demangle (mangled + (*mangled == '*'), NULL, NULL, NULL);
+  const char *name = arena_format (arena, "%s", plain ? plain : mangled);
+  free (plain);
+  return name;
+}
+
 /* A variable or procedure inside a function gets a number, as in "lock.0".  */
 static char *
 without_number (char *name)

@@ -13,5 +13,7 @@ const char *variable_name (struct arena *, const char *symbol);
 /* Likewise.  This leaves out what the compiler adds for outlined bodies and
    clones, and the types that would make a C++ name fill many lines.  */
 const char *function_name (struct arena *, const char *symbol);
+/* MANGLED is the name in a std::type_info.  */
+const char *type_name (struct arena *, const char *mangled);
 
 #endif

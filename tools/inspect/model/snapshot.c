@@ -194,7 +194,18 @@ visit_member (const gompd_member_info_t *info, void *data)
   if (region->members.count >= MAX_THREADS)
     return ompd_rc_nomem;
   PUSH (arena_of (region->runtime), region->members, *info);
-  thread_of (region->runtime, info->thread);
+  if (!thread_of (region->runtime, info->thread))
+    return ompd_rc_ok;
+  struct omp_thread *omp = get_omp_thread (region->runtime, info->thread);
+  omp->in_team = true;
+  /* The thread that starts or ends a region is in it, though the runtime still
+     or again has it run the task that met the region.  */
+  if (omp->task && omp->task->info.id == region->info.encountering_task
+      && omp->wait.kind == gompd_wait_none)
+    {
+      omp->region = region;
+      omp->info.thread_num = info->thread_num;
+    }
   return ompd_rc_ok;
 }
 
@@ -259,6 +270,19 @@ collect_regions (struct snapshot *snapshot, struct region *region)
     }
 }
 
+/* A runtime's thread that the front end does not list is gone, provided that
+   the list is whole and that the two agree on the ids of some other thread. */
+static void
+find_gone_threads (struct inspect_target *target)
+{
+  bool comparable = false;
+  FOR_EACH (struct thread, thread, target->state.threads)
+    comparable |= thread->listed && thread->omp;
+  if (comparable && !target->state.damage)
+    FOR_EACH (struct thread, thread, target->state.threads)
+      thread->gone = !thread->listed && thread->ids.lwp;
+}
+
 struct snapshot *
 take_snapshot (struct inspect_target *target)
 {
@@ -299,6 +323,8 @@ take_snapshot (struct inspect_target *target)
             }
         }
     }
+
+  find_gone_threads (target);
 
   size_t outermost = 0;
   FOR_EACH (struct region, region, snapshot->regions)

@@ -20,6 +20,7 @@ struct omp_thread
   struct task *task; /* These two are null if it is idle.  */
   struct region *region;
   gompd_wait_info_t wait;  /* Of TASK.  */
+  bool in_team; /* A region counts it in, even if it has yet to notice.  */
   struct thread *thread;   /* See thread_of.  */
   struct omp_thread *next; /* Of the same thread.  */
 };
@@ -71,6 +72,7 @@ struct snapshot
   bool cancellation;   /* Is enabled.  */
   bool moving;         /* Some thread is not stopped.  */
 
+  bool has_loose_task; /* Some thread may be just taking or leaving one.  */
   bool diagnosed;
   struct list findings;
 };

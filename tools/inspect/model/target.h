@@ -3,17 +3,6 @@
 #ifndef TARGET_H
 #define TARGET_H
 
-/* The old names, until all files use the new ones.  */
-#define agent omp
-#define omp_thread omp
-#define get_agent get_omp_thread
-#define find_agent find_omp_thread
-#define find_busy_agent find_busy_omp_thread
-#define place location
-#define format_place format_location
-#define thread_place thread_location
-#define task_call_place task_call_location
-
 #include "inspect/model/memory.h"
 #include "inspect/model/runtimes.h"
 #include "inspect/model/symbols.h"

@@ -80,6 +80,12 @@ inspect_reply_thread (struct inspect_target *target,
   target->reply = thread;
 }
 
+void
+inspect_reply_more_threads (struct inspect_target *target)
+{
+  target->state.damage = "some threads may be missing";
+}
+
 int
 inspect_is_crash (uint64_t pid, int number, int code, uint64_t sender)
 {
@@ -136,6 +142,9 @@ thread_of (struct runtime *runtime, gompd_id_t id)
           && thread->ids.pthread != omp->info.pthread)
         thread = NULL;
     }
+  /* A core from outside the process's PID namespace has other LWPs.  */
+  if (!thread && omp->info.pthread)
+    thread = thread_by_pthread (runtime->target, omp->info.pthread);
   /* Only damage gives a thread two parts in one runtime.  */
   for (struct omp_thread *other = thread ? thread->omp : NULL; other;
        other = other->next)

@@ -3,8 +3,9 @@
 #include <inttypes.h>
 
 #include "inspect/report.h"
-#include "inspect/stacks/frames.h"
-#include "inspect/waits/findings.h"
+#include "inspect/findings/findings.h"
+#include "inspect/stacks/location.h"
+#include "inspect/views/activity.h"
 
 #define MAX_EVENTS 4
 
@@ -32,7 +33,7 @@ inspect_print_label (FILE *out, const char *text)
 static bool
 is_culprit (const struct thread *thread)
 {
-  return thread->is_root && is_deadlock (thread->finding->cause);
+  return thread->is_root && thread->finding->kind == KIND_DEADLOCK;
 }
 
 /* Sort the threads into nodes.  NODES leads from each one to its node.  */
@@ -42,7 +43,7 @@ group_threads (struct inspect_target *target, struct map *nodes)
   struct arena *arena = &target->state.arena;
   struct map holders = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-    if (thread->blocked && !is_barrier_wait (thread->omp->wait.kind)
+    if (thread->blocked && !(thread->omp && is_barrier_wait (thread->omp->wait.kind))
         && thread->blockers->threads.count == 1)
       map_put (arena, &holders, (uintptr_t)thread->blockers->threads.items[0],
                thread);
@@ -62,15 +63,34 @@ group_threads (struct inspect_target *target, struct map *nodes)
   return groups;
 }
 
+/* What the wait of THREAD leads to, if that is neither threads nor tasks.  */
+static const char *
+dead_end (const struct thread *thread)
+{
+  switch (thread->wait->holder_status)
+    {
+    case HOLDER_ENDED:
+      return "a thread that has ended";
+    case HOLDER_INVALID:
+      return "nobody: never initialized";
+    case HOLDER_ELSEWHERE:
+      return "another process";
+    case HOLDER_NOT_RECORDED:
+      return "a holder that is not recorded";
+    default:
+      return thread->wait->child            ? "a child process"
+             : waits_for_anybody (thread) ? "any thread"
+                                          : NULL;
+    }
+}
+
 /* Print the edges of THREAD, the first of its node, in process NUMBER.  */
 static void
 print_edges (FILE *out, struct inspect_target *target, size_t number,
              const struct thread *thread, const struct map *nodes)
 {
-  const gompd_wait_info_t *wait = &thread->omp->wait;
-  const char *label = is_mutex_wait (wait->kind)
-                          ? mutex_name (target, wait->kind, wait->object)
-                          : "";
+  const char *object = object_name (target, thread->wait);
+  const char *label = object ? object : "";
   struct list awaited = { 0 };
   FOR_EACH (struct thread, other, thread->blockers->threads)
     PUSH (&target->scratch, awaited, map_get (nodes, (uintptr_t)other));
@@ -85,14 +105,16 @@ print_edges (FILE *out, struct inspect_target *target, size_t number,
                  : "];\n",
              out);
     }
-  if (wait->mutex.status == gompd_mutex_abandoned
-      && is_mutex_wait (wait->kind))
+  const char *end = dead_end (thread);
+  if (end)
     {
-      fprintf (
-          out,
-          "    ended%zu [label=\"a thread that has ended\", style=dashed];\n"
-          "    t%zu_%zu -> ended%zu [color=red, ",
-          number, number, thread->order, number);
+      /* Waits for one object lead to one node.  */
+      uint64_t id = thread->wait->object;
+      fprintf (out, "    o%zu_%" PRIx64 " [style=dashed, ", number, id);
+      inspect_print_label (out, end);
+      fprintf (out, "];\n    t%zu_%zu -> o%zu_%" PRIx64 " [%s", number,
+               thread->order, number, id,
+               is_culprit (thread) ? "color=red, " : "");
       inspect_print_label (out, label);
       fputs ("];\n", out);
     }
@@ -124,7 +146,7 @@ inspect_print_graph (FILE *out, struct inspect_target *target, size_t number)
                                 group->members.count == 1
                                     ? thread_name (target, first, true)
                                     : thread_names (target, &group->members),
-                                activity_summary (first),
+                                activity_summary (target, first),
                                 *location ? "\n" : "", location));
       fputs (is_culprit (first) || (first->ids.signal && !first->blocked)
                  ? ", color=red, penwidth=2];\n"

@@ -1,7 +1,12 @@
 # The text of the views.
 
 tools_inspect_libinspect_la_SOURCES += \
+  tools/inspect/views/activity.c \
+  tools/inspect/views/activity.h \
   tools/inspect/views/dot.c \
+  tools/inspect/views/findings.c \
+  tools/inspect/views/findings.h \
+  tools/inspect/views/locks.c \
   tools/inspect/views/report.c \
   tools/inspect/views/results.c \
   tools/inspect/views/stacks.c \

@@ -1,14 +1,19 @@
 /* The text report on one process: findings, then stacks by region.  */
 
+#include "inspect/findings/warnings.h"
 #include "inspect/report.h"
+#include "inspect/views/activity.h"
+#include "inspect/views/findings.h"
 #include "inspect/views/stacks.h"
-#include "inspect/waits/findings.h"
 
 static const char *
-section_title (struct inspect_target *target, const struct thread *thread)
+section_title (struct inspect_target *target, struct thread *thread)
 {
   const struct region *region = thread->omp ? thread->omp->region : NULL;
-  if (!region || !region->info.function)
+  bool in_region = region && (region->info.level || region->info.function);
+  if (!in_region && in_foreign_runtime (target, thread))
+    return SAY (target, "threads of %s", file_name (foreign_runtime (target)));
+  if (!in_region)
     return target->symbols.runtimes.count ? "outside parallel regions"
                                           : "stacks";
   if (!region->info.level)
@@ -25,12 +30,10 @@ static const char *
 common_activity (struct inspect_target *target, const struct list *threads)
 {
   const struct thread *first = threads->items[0];
-  if (!target->symbols.runtimes.count)
-    return "";
   const char *details = activity_details (target, first);
   FOR_EACH (struct thread, thread, *threads)
     if (strcmp (activity_details (target, thread), details) != 0)
-      return activity_summary (first);
+      return activity_summary (target, first);
   return details;
 }
 
@@ -39,7 +42,7 @@ static size_t
 importance (const struct thread *thread)
 {
   return thread->ids.signal && !thread->blocked ? 0
-         : thread->is_root                      ? 1 + thread->finding->cause
+         : thread->is_root                      ? 1U + heading_of (thread->finding).rank
                                                 : SIZE_MAX;
 }
 
@@ -61,7 +64,7 @@ print_section (FILE *out, struct inspect_target *target,
   FOR_EACH (struct thread, thread, *threads)
     {
       const void *key[]
-          = { reported_stack (target, thread), activity_summary (thread) };
+          = { reported_stack (target, thread), activity_summary (target, thread) };
       struct group *group = group_for (&arena, &stacks, key, sizeof key);
       PUSH (&arena, group->members, thread);
       arena_clear (&target->scratch);
@@ -81,11 +84,11 @@ print_section (FILE *out, struct inspect_target *target,
                thread_names (target, &group->members), *activity ? "  " : "",
                activity);
       /* In the closing barrier, the rest is as for the whole team.  */
-      const struct reported_stack *stack = reported_stack (target, first);
+      const struct inspect_stack *stack = reported_stack (target, first);
       if (!first->omp || first->omp->wait.kind != gompd_wait_closing_barrier
           || stacks.all.count == 1
-          || (stack->lines.count && stack->top_task != first->omp->task))
-        inspect_print_stack (out, &stack->lines, "      ");
+          || (stack->count && first->top_task != first->omp->task))
+        inspect_print_stack (out, stack, "      ");
     }
   arena_clear (&arena);
 }
@@ -94,11 +97,7 @@ void
 inspect_print_report (FILE *out, struct inspect_target *target, bool color)
 {
   struct arena *arena = &target->state.arena;
-  if (target->symbols.runtimes.count || diagnose (target)->count)
-    print_findings (out, target, false, color);
-  else
-    fprintf (out, "Process %llu (%s), without OpenMP's view.\n",
-             (unsigned long long)target->pid, target->name);
+  print_findings (out, target, false, color);
 
   struct list threads = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)

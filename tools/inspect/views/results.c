@@ -1,9 +1,10 @@
 /* The diagnosis as data, for the gompd command.  */
 
 #include "inspect/report.h"
-#include "inspect/stacks/frames.h"
+#include "inspect/stacks/location.h"
+#include "inspect/views/activity.h"
+#include "inspect/views/findings.h"
 #include "inspect/views/stacks.h"
-#include "inspect/waits/findings.h"
 
 /* Enough to get out of the C library, and out of most others.  */
 #define FRAMES_TO_PLACE 64
@@ -20,18 +21,12 @@ inspect_capture (struct inspect_target *target, bool with_stacks)
   diagnose (target);
 }
 
-const char *
-inspect_caveat (struct inspect_target *target)
-{
-  return snapshot_caveat (target);
-}
-
 int
 inspect_verdict (struct inspect_target *target)
 {
   int verdict = 0;
   FOR_EACH (struct finding, finding, *diagnose (target))
-    verdict |= inspect_heading (finding_kind (finding->cause), NULL).verdict;
+    verdict |= heading_of (finding).verdict;
   return verdict;
 }
 
@@ -53,8 +48,9 @@ inspect_finding (struct inspect_target *target, size_t index,
     return false;
   const struct finding *finding = findings->items[index];
   *result = (struct inspect_finding){
-    .kind = finding_kind (finding->cause),
-    .cause = cause_name (finding->cause),
+    .kind = kind_name (finding->kind),
+    .cause = cause_row (finding->cause)->name,
+    .advice = finding->advice,
     .message = finding_message (target, finding),
     .threads = lwps_of (target, &finding->threads),
     .waiters = lwps_of (target, &finding->waiters),
@@ -86,7 +82,6 @@ inspect_activity (struct inspect_target *target, size_t index,
   if (index >= target->state.threads.count)
     return false;
   struct thread *thread = target->state.threads.items[index];
-  bool known = target->symbols.runtimes.count;
   *result = (struct inspect_activity){
     .id = thread->ids.id,
     .lwp = thread->ids.lwp,
@@ -94,13 +89,21 @@ inspect_activity (struct inspect_target *target, size_t index,
     .state = state_name (thread),
     .idle = is_idle (thread),
     .path = nest_path (target, thread),
-    .summary = known ? activity_summary (thread) : NULL,
-    .details = known ? activity_details (target, thread) : NULL,
+    .summary = activity_summary (target, thread),
+    .details = activity_details (target, thread),
     .where = where (target, thread),
     .call = library_call (target, thread),
     .blocked = thread->blocked,
     .waits_for = awaited_lwps (target, thread),
   };
+  const struct wait *wait = thread->wait;
+  result->child = wait->child;
+  if (thread->blocked || wait->child)
+    {
+      result->wait_kind = wait->kind->name;
+      result->wait_object = object_name (target, wait);
+      result->wait_address = wait->object;
+    }
   const struct region *region = thread->omp ? thread->omp->region : NULL;
   if (region)
     {
@@ -116,5 +119,5 @@ inspect_activity (struct inspect_target *target, size_t index,
 const struct inspect_stack *
 inspect_stack (struct inspect_target *target, size_t index)
 {
-  return &reported_stack (target, target->state.threads.items[index])->lines;
+  return reported_stack (target, target->state.threads.items[index]);
 }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "inspect/stacks/frames.h"
+#include "inspect/stacks/trace.h"
 #include "inspect/views/words.h"
 
 /* Of a longer stack, the middle is left out.  */
@@ -28,15 +28,14 @@ inspect_group_stack (struct arena *arena, struct groups *groups,
   free (key);
   if (group->data)
     return group;
-  struct reported_stack *copy = group->data
-      = NEW (arena, struct reported_stack);
+  struct inspect_stack *copy = group->data = NEW (arena, struct inspect_stack);
   for (size_t i = 0; i < stack->count; i++)
-    PUSH (arena, copy->lines, stack->items[i]);
+    PUSH (arena, *copy, stack->items[i]);
   return group;
 }
 
 static const char *
-kind_name (enum line_kind kind)
+line_kind_name (enum line_kind kind)
 {
   switch (kind)
     {
@@ -52,7 +51,7 @@ kind_name (enum line_kind kind)
     }
 }
 
-const struct reported_stack *
+const struct inspect_stack *
 reported_stack (struct inspect_target *target, struct thread *thread)
 {
   if (thread->stack)
@@ -71,15 +70,13 @@ reported_stack (struct inspect_target *target, struct thread *thread)
       PUSH (&target->scratch, lines,
             (struct inspect_line){ location->function, location->file,
                                    location->line,
-                                   kind_name (trace.items[i].kind) });
+                                   line_kind_name (trace.items[i].kind) });
     }
   struct group *group = inspect_group_stack (
       &target->state.arena, &target->state.stacks, &lines, NULL);
-  struct reported_stack *stack = group->data;
-  if (trace.count && !stack->top_task)
-    stack->top_task = trace.items[0].task;
+  thread->top_task = trace.count ? trace.items[0].task : NULL;
   arena_clear (&target->scratch);
-  return thread->stack = stack;
+  return thread->stack = group->data;
 }
 
 /* How many lines of STACK from FIRST on are equal.  */

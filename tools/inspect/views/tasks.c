@@ -1,6 +1,6 @@
 /* All explicit tasks, and one task's generating chain.  */
 
-#include "inspect/stacks/frames.h"
+#include "inspect/stacks/location.h"
 #include "inspect/views/views.h"
 
 #define MAX_ROWS_PER_STATE 20

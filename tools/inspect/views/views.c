@@ -4,36 +4,49 @@
 
 #include <stdlib.h>
 
+static const struct view
+{
+  view_fn *print;
+  bool needs_runtime, needs_thread;
+} views[] = {
+  [INSPECT_VIEW_WHY] = { print_why, false, false },
+  [INSPECT_VIEW_THREADS] = { print_threads, false, false },
+  [INSPECT_VIEW_TEAMS] = { print_teams, true, false },
+  [INSPECT_VIEW_TASKS] = { print_tasks, true, false },
+  [INSPECT_VIEW_LOCKS] = { print_locks, false, false },
+  [INSPECT_VIEW_ICVS] = { print_icvs, true, false },
+  [INSPECT_VIEW_ENV] = { print_env, true, false },
+  [INSPECT_VIEW_ANCESTRY] = { print_ancestry, true, true },
+  [INSPECT_VIEW_BACKTRACE] = { print_backtrace, false, true },
+};
+
 const char *
-inspect_view (struct inspect_target *target, int view,
+inspect_view (struct inspect_target *target, int index,
               const struct inspect_thread *ids)
 {
-  static view_fn *const views[] = {
-    [INSPECT_VIEW_WHY] = print_why,
-    [INSPECT_VIEW_THREADS] = print_threads,
-    [INSPECT_VIEW_TEAMS] = print_teams,
-    [INSPECT_VIEW_TASKS] = print_tasks,
-    [INSPECT_VIEW_LOCKS] = print_locks,
-    [INSPECT_VIEW_ICVS] = print_icvs,
-    [INSPECT_VIEW_ENV] = print_env,
-    [INSPECT_VIEW_ANCESTRY] = print_ancestry,
-    [INSPECT_VIEW_BACKTRACE] = print_backtrace,
-  };
-  if (!begin_call (target))
+  bool has_runtime = begin_call (target);
+  if ((unsigned)index >= LENGTH (views))
+    {
+      target->error = "There is no such view.";
+      return NULL;
+    }
+  const struct view *view = &views[index];
+  if (!has_runtime && (view->needs_runtime || !all_threads (target)->count))
     return NULL;
   struct thread *selected = ids ? find_thread (target, ids) : NULL;
-  if ((unsigned)view >= LENGTH (views))
-    target->error = "There is no such view.";
-  else if (!selected && view >= INSPECT_VIEW_ANCESTRY)
-    target->error = "No thread is selected.";
-  if (target->error)
-    return NULL;
+  if (view->needs_thread && !selected)
+    {
+      target->error = "No thread is selected.";
+      return NULL;
+    }
 
   char *text;
   size_t size;
   FILE *out = must (open_memstream (&text, &size));
-  int status = views[view](out, target, selected);
-  const char *caveat = snapshot_caveat (target);
+  int status = view->print (out, target, selected);
+  if (!has_runtime)
+    fprintf (out, "%s\n", target->symbols.complaint);
+  const char *caveat = inspect_caveat (target);
   if (caveat)
     fprintf (out, "%s\n", caveat);
   fclose (out);

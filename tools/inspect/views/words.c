@@ -1,4 +1,4 @@
-/* How threads, tasks, regions and waits are put into words.  */
+/* The names of threads, tasks and regions.  */
 
 #include "inspect/views/words.h"
 
@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Outer levels of a deeper nest are left out of a thread's location.  */
+#include "inspect/waits/openmp.h"
+
+/* Outer levels of a deeper nest are left out of a thread's path.  */
 #define MAX_SHOWN_LEVELS 8
 
 static const char *
@@ -54,16 +56,16 @@ const char *
 thread_name (struct inspect_target *target, const struct thread *thread,
              bool full)
 {
-  const char *location = nest_path (target, thread);
+  const char *path = nest_path (target, thread);
   if (thread->label)
-    return location && full ? SAY (target, "thread %s (OpenMP thread %s)",
-                                   thread->label, location)
+    return path && full ? SAY (target, "thread %s (OpenMP thread %s)",
+                                   thread->label, path)
                             : SAY (target, "thread %s", thread->label);
-  if (!location)
+  if (!path)
     return SAY (target, "LWP %" PRIu64, thread->ids.lwp);
   return full || target->state.ambiguous ? SAY (
-             target, "thread %s (LWP %" PRIu64 ")", location, thread->ids.lwp)
-                                         : SAY (target, "thread %s", location);
+             target, "thread %s (LWP %" PRIu64 ")", path, thread->ids.lwp)
+                                         : SAY (target, "thread %s", path);
 }
 
 const char *
@@ -113,11 +115,11 @@ thread_names (struct inspect_target *target, const struct list *threads)
   if (labelled || !nested)
     return SAY (target, "%s %s", labelled ? "threads" : "LWPs",
                 thread_labels (target, threads));
-  const char *locations = nest_paths (target, threads);
+  const char *paths = nest_paths (target, threads);
   return target->state.ambiguous
-             ? SAY (target, "threads %s (LWPs %s)", locations,
+             ? SAY (target, "threads %s (LWPs %s)", paths,
                     thread_labels (target, threads))
-             : SAY (target, "threads %s", locations);
+             : SAY (target, "threads %s", paths);
 }
 
 static const char *
@@ -175,24 +177,6 @@ region_name (const struct region *region)
 }
 
 const char *
-mutex_name (struct inspect_target *target, gompd_wait_kind_t kind,
-            uint64_t address)
-{
-  static const char prefix[] = ".gomp_critical_user_";
-  if (kind == gompd_wait_critical)
-    return "the unnamed critical";
-  if (kind == gompd_wait_atomic)
-    return "the mutex of atomics";
-  const char *name = data_at (target, address);
-  if (kind != gompd_wait_named_critical)
-    return SAY (target, "%slock %s", kind == gompd_wait_lock ? "" : "nest ",
-                name);
-  if (strncmp (name, prefix, sizeof prefix - 1) == 0)
-    name += sizeof prefix - 1;
-  return SAY (target, "critical(%s)", name);
-}
-
-const char *
 dependence_name (struct inspect_target *target,
                  const struct dependence *dependence)
 {
@@ -230,134 +214,8 @@ state_name (const struct thread *thread)
   return result;
 }
 
-#define WAITING "waiting "
-
-static const char *const waiting[] = {
-  [gompd_wait_none] = WAITING "in the runtime",
-  [gompd_wait_barrier] = WAITING "at a barrier",
-  [gompd_wait_workshare_barrier]
-  = WAITING "at a worksharing construct's barrier",
-  [gompd_wait_copyprivate] = WAITING "at a copyprivate barrier",
-  [gompd_wait_closing_barrier] = WAITING "at the region's closing barrier",
-  [gompd_wait_taskwait] = WAITING "in taskwait",
-  [gompd_wait_taskgroup] = WAITING "at the end of a taskgroup",
-  [gompd_wait_dependences] = WAITING "on a dependence",
-  [gompd_wait_event] = WAITING "on an undeferred task's event",
-  [gompd_wait_lock] = WAITING "for a lock",
-  [gompd_wait_nest_lock] = WAITING "for a nest lock",
-  [gompd_wait_critical] = WAITING "for a critical",
-  [gompd_wait_named_critical] = WAITING "for a critical",
-  [gompd_wait_atomic] = WAITING "for an atomic",
-  [gompd_wait_ordered] = WAITING "for its ordered turn",
-  [gompd_wait_doacross] = WAITING "on a doacross dependence",
-};
-
-static const char *
-waiting_text (gompd_wait_kind_t kind)
-{
-  return waiting[kind < LENGTH (waiting) ? kind : gompd_wait_none];
-}
-
 const char *
 wait_summary (gompd_wait_kind_t kind)
 {
-  return waiting_text (kind) + strlen (WAITING);
-}
-
-const char *
-activity_summary (const struct thread *thread)
-{
-  const struct omp_thread *omp = thread->omp;
-  if (omp && omp->wait.kind != gompd_wait_none)
-    return waiting_text (omp->wait.kind);
-  if (thread->ids.signal)
-    return "stopped by a fatal signal";
-  if (!omp)
-    return "not using OpenMP";
-  if (is_idle (thread))
-    return "idle";
-  if (!omp->task)
-    return "in an unknown state";
-  return is_implicit (omp->task) ? "running" : "running a task";
-}
-
-static const char *
-mutex_details (struct inspect_target *target, const struct thread *thread)
-{
-  const gompd_wait_info_t *wait = &thread->omp->wait;
-  const char *name = mutex_name (target, wait->kind, wait->object);
-  if (wait->mutex.status == gompd_mutex_abandoned)
-    return SAY (target, "for %s, whose holder has ended", name);
-  if (!thread->blockers->threads.count)
-    return SAY (target, "for %s", name);
-  const struct thread *holder = thread->blockers->threads.items[0];
-  if (holder == thread)
-    return SAY (target, "for %s, which it holds itself", name);
-  return SAY (target, "for %s, held by %s%s", name,
-              thread_name (target, holder, holder->label),
-              is_idle (holder) ? ", an idle worker" : "");
-}
-
-/* What follows the summary of a wait for threads and tasks.  */
-static const char *
-blockers_text (struct inspect_target *target, struct blockers *blockers,
-               bool barrier)
-{
-  if (blockers->text)
-    return blockers->text;
-  const char *text = "";
-  /* A barrier's tasks matter only once all threads have arrived.  */
-  if (barrier && blockers->threads.count)
-    return blockers->text = SAY (target, " for %s",
-                                 thread_names (target, &blockers->threads));
-  if (blockers->tasks)
-    text = SAY (target, " for %zu task%s", blockers->tasks,
-                plural (blockers->tasks));
-  if (blockers->threads.count)
-    text = SAY (target, "%s%s %s", text, *text ? ", held up on" : " for",
-                thread_names (target, &blockers->threads));
-  if (blockers->events.count)
-    text = SAY (target, "%s%s the unfulfilled event of the %s", text,
-                blockers->threads.count ? " and" : ", held up by",
-                task_name (blockers->events.items[0]));
-  if (blockers->events.count > 1)
-    text = SAY (target, "%s, and %zu more", text, blockers->events.count - 1);
-  return blockers->text = text;
-}
-
-const char *
-wait_details (struct inspect_target *target, const struct thread *thread)
-{
-  const gompd_wait_info_t *wait = &thread->omp->wait;
-  const char *summary = wait_summary (wait->kind);
-  if (is_mutex_wait (wait->kind))
-    return mutex_details (target, thread);
-  /* A doacross iteration is counted through the whole nest of loops, which
-     matches no variable of the program's.  */
-  if (wait->kind == gompd_wait_ordered)
-    return SAY (target, "%s, after iteration %" PRIu64 "%s%s", summary,
-                wait->iteration, thread->blockers->threads.count ? " on " : "",
-                thread->blockers->threads.count
-                    ? thread_names (target, &thread->blockers->threads)
-                    : "");
-  const struct task *child
-      = map_get (&thread->omp->runtime->tasks, wait->task);
-  if (wait->kind == gompd_wait_dependences && child && child->dependences)
-    summary
-        = SAY (target, "on %s", dependence_name (target, child->dependences));
-  return SAY (
-      target, "%s%s", summary,
-      blockers_text (target, thread->blockers, is_barrier_wait (wait->kind)));
-}
-
-const char *
-activity_details (struct inspect_target *target, const struct thread *thread)
-{
-  if (thread->blocked)
-    return SAY (target, WAITING "%s", wait_details (target, thread));
-  if (!thread->omp || thread->omp->wait.kind == gompd_wait_none
-      || thread->ids.running)
-    return activity_summary (thread);
-  return SAY (target, "%s, about to %s", activity_summary (thread),
-              thread->blockers ? "run a task" : "go on");
+  return openmp_wait_kind (kind)->summary;
 }

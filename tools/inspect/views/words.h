@@ -1,10 +1,10 @@
-/* How threads, tasks, regions and waits are put into words.  The text lasts
+/* The names of threads, tasks and regions.  The text lasts
    as long as the target's state.  */
 
 #ifndef WORDS_H
 #define WORDS_H
 
-#include "inspect/waits/graph.h"
+#include "inspect/model/snapshot.h"
 
 /* The thread's numbers from the outermost team inward, as "1.2"; or null if
    it is in no parallel region.  */
@@ -16,7 +16,7 @@ const char *thread_name (struct inspect_target *, const struct thread *,
                          bool full);
 /* "threads 1-2,4", or "thread 3".  */
 const char *thread_names (struct inspect_target *, const struct list *);
-/* Only the numbers: the front end's, or locations in the nest.  */
+/* Only the numbers: the front end's, or paths through the nest.  */
 const char *thread_labels (struct inspect_target *, const struct list *);
 const char *nest_paths (struct inspect_target *, const struct list *);
 
@@ -26,9 +26,6 @@ const char *construct_name (const struct task *);
 const char *task_name (const struct task *);
 /* "parallel at bank.c:40 in settle".  */
 const char *region_name (const struct region *);
-/* "lock accounts+8", "critical(log)".  */
-const char *mutex_name (struct inspect_target *, gompd_wait_kind_t,
-                        uint64_t address);
 /* "depend(in: x)".  */
 const char *dependence_name (struct inspect_target *,
                              const struct dependence *);
@@ -38,14 +35,5 @@ const char *signal_name (struct inspect_target *, int signal);
 const char *state_name (const struct thread *);
 /* What follows "waits": "for a lock", "in taskwait".  */
 const char *wait_summary (gompd_wait_kind_t);
-/* "waiting for a lock", "running".  */
-const char *activity_summary (const struct thread *);
-
-/* These need the diagnosis.  */
-
-/* "for lock accounts+8, held by thread 3", of a thread that has BLOCKERS.  */
-const char *wait_details (struct inspect_target *, const struct thread *);
-/* The same after "waiting", or else the summary.  */
-const char *activity_details (struct inspect_target *, const struct thread *);
 
 #endif

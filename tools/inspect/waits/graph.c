@@ -78,6 +78,13 @@ graph_propagate (struct graph *graph)
   free (stack);
 }
 
+void
+graph_grant (struct graph *graph, node_t node)
+{
+  graph->nodes[node].missing = 0;
+  graph_propagate (graph);
+}
+
 /* Put the impossible nodes into ORDER as a depth-first search finishes with
    them, and return their number.  */
 static size_t
@@ -113,6 +120,8 @@ graph_find_cycles (struct graph *graph)
 {
   node_t *stack = new_stack (graph), *order = new_stack (graph);
   bool *seen = must (calloc (graph->node_count, sizeof *seen));
+  for (node_t node = 1; node < graph->node_count; node++)
+    graph->nodes[node].cycle = 0;
   for (size_t count = order_by_finish (graph, stack, order); count--;)
     {
       node_t root = order[count];

@@ -4,7 +4,7 @@
 #ifndef GRAPH_H
 #define GRAPH_H
 
-#include "inspect/model/snapshot.h"
+#include "inspect/model/threads.h"
 
 enum node_kind
 {
@@ -53,24 +53,9 @@ void graph_add_edge (struct graph *, node_t from, node_t to);
 /* Set POSSIBLE in the nodes that are MISSING nothing, in those that need only
    such nodes, and so on.  */
 void graph_propagate (struct graph *);
+/* Take NODE for possible, whatever it needs, and propagate that.  */
+void graph_grant (struct graph *, node_t node);
 /* Then set CYCLE in the others.  Both take linear time.  */
 void graph_find_cycles (struct graph *);
-
-/* waits.c.  */
-
-/* Where the edges of a waiting thread lead.  Many threads may share this.  */
-struct blockers
-{
-  struct list threads;       /* In the front end's order.  */
-  struct list events;        /* Detached tasks.  */
-  bool all_blocked;          /* Of THREADS.  */
-  size_t tasks;              /* All unfinished tasks on the way.  */
-  struct inspect_lwps *lwps; /* Cached by results.c.  */
-  const char *text;          /* Cached by words.c.  */
-};
-
-/* Build and solve the wait-for graph, and set each thread's NODE, BLOCKED and
-   BLOCKERS.  */
-void analyze_waits (struct inspect_target *, struct graph *);
 
 #endif

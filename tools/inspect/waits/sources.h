@@ -74,4 +74,8 @@ typedef bool wait_source (struct inspect_target *, struct thread *,
 /* Ask the sources, unless that has been done.  This is never null.  */
 const struct wait *wait_of_thread (struct inspect_target *, struct thread *);
 
+/* Whether THREAD is asleep in that sense, by its wait or by its registers.  The
+   waits of OpenMP leave ASLEEP unset, as registers are slow to get.  */
+bool is_asleep (struct inspect_target *, struct thread *);
+
 #endif

@@ -1,0 +1,17 @@
+/* Threads that will never go on.  */
+
+#ifndef DEADLOCKS_H
+#define DEADLOCKS_H
+
+#include "inspect/findings/findings.h"
+
+void find_deadlocks (struct inspect_target *, struct graph *);
+
+/* Call those deadlocks only likely whose proof has a gap.  This changes which
+   nodes are possible, so it comes last.  */
+void weigh_deadlocks (struct inspect_target *, struct graph *);
+
+wording say_cycle, say_barrier_mismatch, say_lost_holder,
+    say_uninitialized_lock, say_ended_thread, say_all_asleep;
+
+#endif
