@@ -9,6 +9,7 @@
 
 #include "inspect/model/registers.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <linux/futex.h>
 
@@ -246,10 +247,12 @@ decode_argument_overwritten (struct inspect_target *target,
   struct system_call *call = &registers->call;
   uint64_t result = registers->values[FIRST_ARGUMENT];
   /* After PowerPC's sc, an error is positive.  */
-  bool interrupted = is_interruption (-result)
-                     || (registers->values[OVERWRITTEN]
-                         && result >= ERESTARTSYS && is_interruption (result));
-  if (interrupted && is_known (registers, OVERWRITTEN))
+  uint64_t error
+      = target->machine == EM_PPC64 && (int64_t)result > 0 ? result : -result;
+  bool interrupted = is_interruption (error);
+  /* QEMU keeps no copy, and interrupts only the thread that gets a signal.  */
+  if (interrupted && is_known (registers, OVERWRITTEN)
+      && (error != EINTR || registers->values[OVERWRITTEN]))
     call->arguments[0] = registers->values[OVERWRITTEN];
   else
     call->first_is_lost = true;

@@ -132,7 +132,7 @@ find_blocking_call (struct inspect_target *target, struct thread *thread,
 static const char *
 name_spin_lock (struct inspect_target *target, const struct wait *wait)
 {
-  return name_variable (target, wait, "spin lock");
+  return wait->object ? name_variable (target, wait, "spin lock") : NULL;
 }
 
 static const struct wait_kind spin_lock
@@ -150,20 +150,22 @@ find_spin_wait (struct inspect_target *target, struct thread *thread,
       || !frame_matches (target, thread, 0, "*pthread_spin_lock*"))
     return false;
 
-  /* The argument stays in its register, or on i386 is loaded into eax.  */
+  *wait = (struct wait){ &spin_lock, .holder_status = HOLDER_NOT_RECORDED,
+                         .held_up = true };
+
+  /* On most CPUs the argument stays in its register.  */
   const struct call_abi *abi
       = find_call_abi (target->machine, target->pointer_size);
+  const char *name
+      = target->machine == EM_386 ? "eax" : abi->registers[FIRST_ARGUMENT];
   uint64_t lock, word;
-  if (!read_register (
-          target, thread,
-          target->machine == EM_386 ? "eax" : abi->registers[FIRST_ARGUMENT],
-          &lock)
-      || !read_integer (target, lock, 4, &word))
-    return false;
-  /* x86 counts down from 1, and the others set a word that was 0.  */
-  bool is_x86 = target->machine == EM_X86_64 || target->machine == EM_386;
-  *wait
-      = (struct wait){ &spin_lock, lock, .holder_status = HOLDER_NOT_RECORDED,
-                       .held_up = is_x86 ? (int32_t)word <= 0 : word != 0 };
+  if (read_register (target, thread, name, &lock)
+      && read_integer (target, lock, 4, &word))
+    {
+      /* x86 counts down from 1, and the others set a word that was 0.  */
+      bool is_x86 = target->machine == EM_X86_64 || target->machine == EM_386;
+      wait->object = lock;
+      wait->held_up = is_x86 ? (int32_t)word <= 0 : word != 0;
+    }
   return true;
 }
