@@ -87,7 +87,7 @@ set_openmp_holder (struct runtime *runtime, const gompd_mutex_info_t *mutex,
       wait->holder_status = HOLDER_ENDED;
       break;
     default:
-      wait->holder_status = HOLDER_INVALID;
+      wait->holder_status = HOLDER_NOT_RECORDED;
     }
 }
 
