@@ -18,10 +18,14 @@ schema = {
     for section in sections}
 
 
+optional = set(re.findall(r"^\| `(\w+)` \|.*\| Only with", "".join(sections),
+                          re.MULTILINE))
+
+
 def check(kind, value):
-    assert value.keys() == schema[kind].keys(), (kind, value)
-    for name, types in schema[kind].items():
-        assert type(value[name]) in types, (kind, name, value)
+    assert schema[kind].keys() - optional <= value.keys(), (kind, value)
+    for name, field in value.items():
+        assert type(field) in schema[kind][name], (kind, name, value)
 
 
 with open(sys.argv[2], encoding="ascii") as file:
