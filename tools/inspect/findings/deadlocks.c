@@ -71,6 +71,8 @@ causes_deadlock (const struct graph *graph, const struct thread *thread,
     *cause = CAUSE_CYCLE;
   else if (wait->holder_status == HOLDER_INVALID)
     *cause = CAUSE_UNINITIALIZED_LOCK;
+  else if (wait->holder_status == HOLDER_REFUSED)
+    *cause = CAUSE_REFUSED_LOCK;
   else if (wait->holder_status == HOLDER_ENDED)
     *cause = CAUSE_ENDED_HOLDER, *key = wait->object;
   else if (wait->holder && is_idle (wait->holder))
@@ -105,6 +107,48 @@ find_sleepers (struct inspect_target *target, struct graph *graph)
   claim_waiters (target, graph, finding);
 }
 
+/* Whether the THREADS that are gone were parked in a pool of GCC's libgomp
+   when the process was forked.  */
+static bool
+were_lost_in_fork (struct inspect_target *target, const struct list *threads)
+{
+  FOR_EACH (struct thread, thread, *threads)
+    if (!thread->omp->runtime->stock
+        || thread->omp->info.state != ompt_state_idle)
+      return false;
+  FOR_EACH (struct thread, thread, target->state.threads)
+    if (thread->listed && thread->omp && thread->omp->info.is_worker
+        && thread->omp->region
+               == ((struct thread *)threads->items[0])->omp->region)
+      return false;
+  return true;
+}
+
+/* Give FINDING a more telling cause, or advice, by all of its roots.  */
+static void
+refine (struct inspect_target *target, struct finding *finding)
+{
+  if (finding->cause == CAUSE_CYCLE
+      && at_different_barriers (&finding->threads))
+    finding->cause = CAUSE_BARRIER_MISMATCH;
+  else if (finding->cause == CAUSE_ENDED_THREAD
+           && were_lost_in_fork (target, &finding->threads))
+    {
+      finding->cause = CAUSE_LOST_IN_FORK;
+      finding->advice
+          = "GCC's libgomp does not survive fork.  Start the child afresh (in "
+            "Python, with multiprocessing's 'spawn' or 'forkserver' method), "
+            "or fork before the first parallel region, or set "
+            "OMP_NUM_THREADS=1, or use 'gompd run', whose runtime does.";
+    }
+  else if (finding->cause == CAUSE_ENDED_HOLDER
+           && is_held_from_before_fork (target, first_root (finding)->wait))
+    finding->advice
+        = "After fork, only the calling thread exists in the "
+          "child.  Take the lock around it with pthread_atfork, or "
+          "start the child afresh.";
+}
+
 void
 find_deadlocks (struct inspect_target *target, struct graph *graph)
 {
@@ -126,9 +170,7 @@ find_deadlocks (struct inspect_target *target, struct graph *graph)
   FOR_EACH (struct group, group, causes.all)
     {
       struct finding *finding = group->data;
-      if (finding->cause == CAUSE_CYCLE
-          && at_different_barriers (&finding->threads))
-        finding->cause = CAUSE_BARRIER_MISMATCH;
+      refine (target, finding);
       claim_waiters (target, graph, finding);
     }
   find_sleepers (target, graph);
@@ -263,7 +305,8 @@ weigh_deadlocks (struct inspect_target *target, struct graph *graph)
         if (handler_may_wake (target, finding))
           call_likely (finding, "a signal handler does so");
       }
-    else if (finding->cause == CAUSE_ENDED_THREAD && !finding->waiters.count)
+    else if (finding->kind == KIND_DEADLOCK && first_root (finding)->gone
+             && !finding->waiters.count)
       call_likely (finding, "the rest of the team ends the program first");
     else if (finding->kind == KIND_DEADLOCK)
       {
@@ -308,11 +351,10 @@ const char *
 say_barrier_mismatch (struct inspect_target *target,
                       const struct finding *finding)
 {
-  return with_waiters (
-      target, finding,
-      SAY (target, "%s at different barriers of the %s",
-           threads_wait (target, finding->threads.count),
-           region_name (first_root (finding)->omp->region)));
+  return with_waiters (target, finding,
+                       SAY (target, "%s at different barriers of the %s",
+                            threads_wait (target, finding->threads.count),
+                            region_name (first_root (finding)->omp->region)));
 }
 
 const char *
@@ -323,8 +365,10 @@ say_lost_holder (struct inspect_target *target, const struct finding *finding)
       SAY (target, "%s %s, whose holder %s without releasing it",
            threads_wait (target, finding->threads.count),
            wait_phrase (target, first_root (finding)->wait),
-           finding->cause == CAUSE_ENDED_HOLDER ? "has ended"
-                                                : "has left its region"));
+           finding->cause == CAUSE_IDLE_HOLDER ? "has left its region"
+           : is_held_from_before_fork (target, first_root (finding)->wait)
+               ? "was left behind by fork, or has ended,"
+               : "has ended"));
 }
 
 const char *
@@ -339,15 +383,42 @@ say_uninitialized_lock (struct inspect_target *target,
 }
 
 const char *
+say_refused_lock (struct inspect_target *target, const struct finding *finding)
+{
+  return with_waiters (target, finding,
+                       SAY (target,
+                            "%s for a mutex with priority inheritance, which "
+                            "the kernel has found can never be had",
+                            threads_wait (target, finding->threads.count)));
+}
+
+const char *
+say_lost_in_fork (struct inspect_target *target, const struct finding *finding)
+{
+  size_t count = finding->threads.count;
+  return SAY (target,
+              "this is a forked child, and it waits%s for %zu worker%s that "
+              "%s lost in the fork; the runtime is %s",
+              finding->waiters.count
+                  ? in_location (target, finding->waiters.items[0])
+                  : "",
+              count, plural (count), count == 1 ? "was" : "were",
+              file_name (first_root (finding)->omp->runtime->module));
+}
+
+const char *
 say_ended_thread (struct inspect_target *target, const struct finding *finding)
 {
   const struct thread *first = first_root (finding);
   bool one = finding->threads.count == 1;
+  /* Our runtime notices a fork.  */
+  bool alone
+      = target->state.threads_by_id.count == 1 && first->omp->runtime->stock;
   const char *start
-      = SAY (target, "%s gone, killed or ended by pthread_exit",
-             one ? SAY (target, "%s is", thread_name (target, first, true))
-                 : SAY (target, "%s are",
-                        thread_names (target, &finding->threads)));
+      = SAY (target, "%s %s gone, %skilled or ended by pthread_exit",
+             one ? thread_name (target, first, true)
+                 : thread_names (target, &finding->threads),
+             one ? "is" : "are", alone ? "lost in a fork, " : "");
   if (!finding->waiters.count)
     return SAY (target, "%s, so that the region cannot end", start);
   return SAY (target, "%s, and %s for %s", start,

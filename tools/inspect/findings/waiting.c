@@ -25,7 +25,8 @@ static bool
 waits_for_unknown_holder (const struct thread *thread)
 {
   return thread->blocked && thread->wait->kind->is_lock
-         && thread->wait->holder_status != HOLDER_NONE && !thread->wait->holder;
+         && thread->wait->holder_status != HOLDER_NONE
+         && !thread->wait->holder;
 }
 
 static bool
@@ -59,9 +60,8 @@ find_busy_threads (struct inspect_target *target, struct graph *graph)
   struct map seen = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
     {
-      if (!thread->blocked
-          || !graph->nodes[thread->node].possible || thread->finding
-          || map_get (&seen, (uintptr_t)thread->blockers))
+      if (!thread->blocked || !graph->nodes[thread->node].possible
+          || thread->finding || map_get (&seen, (uintptr_t)thread->blockers))
         continue;
       map_put (&target->scratch, &seen, (uintptr_t)thread->blockers, thread);
       FOR_EACH (struct thread, awaited, thread->blockers->threads)
@@ -81,7 +81,7 @@ find_busy_threads (struct inspect_target *target, struct graph *graph)
   claim_waiters (target, graph, finding);
 }
 
-/* The threads that are left wait for each other, or for a deadlocked one.  That
+/* The threads that are left wait for each other, or for a deadlocked one. That
    is worth saying if there is a reason why it proves nothing.  */
 static bool
 has_open_cycle (struct inspect_target *target)
@@ -133,10 +133,10 @@ iteration_of (const struct omp_thread *omp, struct map *loops)
     return SAY (target, "section %" PRIu64, member->first + 1);
   int64_t first = loop->start + member->first * loop->step;
   int64_t last = loop->start + (member->last - 1) * loop->step;
-  return first == last ? SAY (target, "iteration %" PRId64, first)
-                       : SAY (target,
-                              "one of the iterations %" PRId64 " to %" PRId64,
-                              first, last);
+  return first == last
+             ? SAY (target, "iteration %" PRId64, first)
+             : SAY (target, "one of the iterations %" PRId64 " to %" PRId64,
+                    first, last);
 }
 
 void
@@ -204,21 +204,31 @@ say_unknown_holder (struct inspect_target *target,
 {
   const struct wait *first = first_root (finding)->wait;
   const char *what = wait_phrase (target, first);
+  bool elsewhere = true;
   FOR_EACH (struct thread, thread, finding->threads)
-    if (thread->wait->object != first->object)
-      what = "for locks";
+    {
+      elsewhere &= thread->wait->holder_status == HOLDER_ELSEWHERE;
+      if (thread->wait->object != first->object)
+        what = "for locks";
+    }
   return with_waiters (target, finding,
-                       SAY (target, "%s %s, and no holder can be named",
+                       SAY (target, "%s %s, %s",
                             threads_wait (target, finding->threads.count),
-                            what));
+                            what,
+                            elsewhere ? "which another process holds"
+                                      : "and no holder can be named"));
 }
 
 const char *
 say_open_cycle (struct inspect_target *target, const struct finding *finding)
 {
+  const char *whom = finding->threads.count == 1 ? "itself" : "each other";
+  FOR_EACH (struct thread, thread, finding->threads)
+    if (((struct thread *)thread->blockers->threads.items[0])->finding
+        != finding)
+      whom = "threads that are waiting too";
   return SAY (target, "%s for %s, but %s",
-              threads_wait (target, finding->threads.count),
-              "a thread that is itself waiting",
+              threads_wait (target, finding->threads.count), whom,
               target->state.snapshot->moving
                   ? "other threads were not stopped"
                   : "a timeout or another process can end that");

@@ -200,8 +200,11 @@ visit_member (const gompd_member_info_t *info, void *data)
   omp->in_team = true;
   /* The thread that starts or ends a region is in it, though the runtime still
      or again has it run the task that met the region.  */
-  if (omp->task && omp->task->info.id == region->info.encountering_task
-      && omp->wait.kind == gompd_wait_none)
+  bool starting = omp->task
+                  && omp->task->info.id == region->info.encountering_task
+                  && omp->wait.kind == gompd_wait_none;
+  /* So is one that was lost before it could notice the region.  */
+  if (starting || (!omp->task && !omp->thread->listed))
     {
       omp->region = region;
       omp->info.thread_num = info->thread_num;
@@ -280,7 +283,9 @@ find_gone_threads (struct inspect_target *target)
     comparable |= thread->listed && thread->omp;
   if (comparable && !target->state.damage)
     FOR_EACH (struct thread, thread, target->state.threads)
-      thread->gone = !thread->listed && thread->ids.lwp;
+      /* One of ours has no LWP until it has started.  */
+      thread->gone = !thread->listed
+                     && (thread->ids.lwp || thread->omp->runtime->stock);
 }
 
 struct snapshot *

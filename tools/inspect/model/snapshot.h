@@ -17,9 +17,9 @@ struct omp_thread
 {
   struct runtime *runtime;
   gompd_thread_info_t info;
-  struct task *task; /* These two are null if it is idle.  */
-  struct region *region;
-  gompd_wait_info_t wait;  /* Of TASK.  */
+  struct task *task;      /* Null if it is idle.  */
+  struct region *region;  /* Not null if TASK is not.  */
+  gompd_wait_info_t wait; /* Of TASK.  */
   bool in_team; /* A region counts it in, even if it has yet to notice.  */
   struct thread *thread;   /* See thread_of.  */
   struct omp_thread *next; /* Of the same thread.  */
@@ -111,7 +111,8 @@ is_implicit (const struct task *task)
 static inline bool
 is_idle (const struct thread *thread)
 {
-  return thread->omp && thread->omp->info.state == ompt_state_idle;
+  return thread->omp && thread->omp->info.state == ompt_state_idle
+         && !thread->gone;
 }
 
 static inline bool

@@ -23,7 +23,8 @@ wait_phrase (struct inspect_target *target, const struct wait *wait)
 }
 
 /* Where a lock without a holder lies, if that is in a frame of THREAD's.  The
-   private copy of a lock is a common way to get one that is not initialized. */
+   private copy of a lock is a common way to get one that is not initialized.
+ */
 static const char *
 home_of_lock (struct inspect_target *target, const struct thread *thread)
 {
@@ -67,16 +68,19 @@ static const char *
 holder_text (struct inspect_target *target, const struct thread *thread)
 {
   const struct wait *wait = thread->wait;
-  const char *lwp
-      = wait->holder_lwp ? SAY (target, " (LWP %" PRIu64 ")", wait->holder_lwp)
-                         : "";
+  const char *lwp = wait->holder_lwp
+                        ? SAY (target, " (LWP %" PRIu64 ")", wait->holder_lwp)
+                        : "";
   switch (wait->holder_status)
     {
     case HOLDER_KNOWN:
     case HOLDER_LIKELY:
       return named_holder (target, thread);
     case HOLDER_ENDED:
-      return SAY (target, ", whose holder%s has ended", lwp);
+      return SAY (target, ", whose holder%s %s", lwp,
+                  is_held_from_before_fork (target, wait)
+                      ? "is not in this process"
+                      : "has ended");
     case HOLDER_ELSEWHERE:
       return SAY (target, ", whose holder%s is in another process", lwp);
     case HOLDER_INVALID:
@@ -129,7 +133,8 @@ construct_details (struct inspect_target *target, const struct thread *thread)
     return SAY (target, "%s, after iteration %" PRIu64 "%s%s", summary,
                 wait->iteration, awaited->count ? " on " : "",
                 awaited->count ? thread_names (target, awaited) : "");
-  const struct task *child = map_get (&thread->omp->runtime->tasks, wait->task);
+  const struct task *child
+      = map_get (&thread->omp->runtime->tasks, wait->task);
   if (wait->kind == gompd_wait_dependences && child && child->dependences)
     summary
         = SAY (target, "on %s", dependence_name (target, child->dependences));
@@ -184,15 +189,16 @@ activity_summary (struct inspect_target *target, const struct thread *thread)
   if (is_idle (thread))
     return "idle";
   if (is_in_blocking_call (thread))
-    return intern (target, arena_format (&target->scratch, "%s%s",
-                                         wait->kind->activity,
-                                         in_a_task (thread)));
+    return intern (target,
+                   arena_format (&target->scratch, "%s%s",
+                                 wait->kind->activity, in_a_task (thread)));
   if (thread->kernel_state == 'D')
     return "in an uninterruptible sleep";
   if (omp && !omp->task)
     return "in an unknown state";
   if (!omp
-      && system_call_of (target, (struct thread *)thread)->kind == CALL_UNKNOWN)
+      && system_call_of (target, (struct thread *)thread)->kind
+             == CALL_UNKNOWN)
     return "not using OpenMP";
   /* So is a thread whose wait is over, or that has found a task to run.  */
   return *in_a_task (thread) ? "running a task" : "running";

@@ -44,7 +44,11 @@ inspect_view (struct inspect_target *target, int index,
   size_t size;
   FILE *out = must (open_memstream (&text, &size));
   int status = view->print (out, target, selected);
-  if (!has_runtime)
+  /* A program without OpenMP is no failure, once there is a finding.  */
+  const struct snapshot *snapshot = target->state.snapshot;
+  if (!has_runtime
+      && !(target->symbols.status == INSPECT_NO_RUNTIME && snapshot
+           && snapshot->findings.count))
     fprintf (out, "%s\n", target->symbols.complaint);
   const char *caveat = inspect_caveat (target);
   if (caveat)

@@ -59,13 +59,16 @@ thread_name (struct inspect_target *target, const struct thread *thread,
   const char *path = nest_path (target, thread);
   if (thread->label)
     return path && full ? SAY (target, "thread %s (OpenMP thread %s)",
-                                   thread->label, path)
-                            : SAY (target, "thread %s", thread->label);
+                               thread->label, path)
+                        : SAY (target, "thread %s", thread->label);
+  if (!path && !thread->ids.lwp)
+    return "a worker";
   if (!path)
     return SAY (target, "LWP %" PRIu64, thread->ids.lwp);
-  return full || target->state.ambiguous ? SAY (
-             target, "thread %s (LWP %" PRIu64 ")", path, thread->ids.lwp)
-                                         : SAY (target, "thread %s", path);
+  return thread->ids.lwp && (full || target->state.ambiguous)
+             ? SAY (target, "thread %s (LWP %" PRIu64 ")", path,
+                    thread->ids.lwp)
+             : SAY (target, "thread %s", path);
 }
 
 const char *
@@ -116,10 +119,9 @@ thread_names (struct inspect_target *target, const struct list *threads)
     return SAY (target, "%s %s", labelled ? "threads" : "LWPs",
                 thread_labels (target, threads));
   const char *paths = nest_paths (target, threads);
-  return target->state.ambiguous
-             ? SAY (target, "threads %s (LWPs %s)", paths,
-                    thread_labels (target, threads))
-             : SAY (target, "threads %s", paths);
+  return target->state.ambiguous ? SAY (target, "threads %s (LWPs %s)", paths,
+                                        thread_labels (target, threads))
+                                 : SAY (target, "threads %s", paths);
 }
 
 static const char *

@@ -54,7 +54,7 @@ may_stir (struct inspect_target *target, struct thread *thread)
   if (is_idle (thread) && thread->omp->runtime->stock)
     return true;
   return (waits_in_openmp (thread) && !thread->wait->kind->is_lock
- && target->state.snapshot->has_loose_task)
+          && target->state.snapshot->has_loose_task)
          || is_in_signal_handler (target, thread);
 }
 
@@ -77,6 +77,7 @@ condition_of (struct builder *builder, const struct thread *thread)
   if (wait->holder)
     return wait->holder->node;
   if (wait->holder_status == HOLDER_ENDED
+      || wait->holder_status == HOLDER_REFUSED
       || wait->holder_status == HOLDER_INVALID)
     return builder->never;
   if (!waits_in_openmp (thread))

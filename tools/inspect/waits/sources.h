@@ -38,7 +38,8 @@ enum holder_status
   HOLDER_NOT_RECORDED, /* There is one, but nothing says which.  */
   HOLDER_ENDED,        /* It is recorded, and no longer exists.  */
   HOLDER_ELSEWHERE,    /* It is in another process.  */
-  HOLDER_INVALID       /* The object was never initialized, or is damaged.  */
+  HOLDER_REFUSED, /* The kernel has found that the wait could never end.  */
+  HOLDER_INVALID  /* The object was never initialized, or is damaged.  */
 };
 
 struct wait
@@ -74,8 +75,18 @@ typedef bool wait_source (struct inspect_target *, struct thread *,
 /* Ask the sources, unless that has been done.  This is never null.  */
 const struct wait *wait_of_thread (struct inspect_target *, struct thread *);
 
-/* Whether THREAD is asleep in that sense, by its wait or by its registers.  The
+/* Whether THREAD is asleep in that sense, by its wait or by its registers. The
    waits of OpenMP leave ASLEEP unset, as registers are slow to get.  */
 bool is_asleep (struct inspect_target *, struct thread *);
+
+/* Whether the holder of WAIT's object, which is no thread of the process,
+   seems to have been the parent's.  The kernel hands out ids in rising order.
+ */
+static inline bool
+is_held_from_before_fork (const struct inspect_target *target,
+                          const struct wait *wait)
+{
+  return wait->holder_lwp && wait->holder_lwp < target->pid;
+}
 
 #endif
