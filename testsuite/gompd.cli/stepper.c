@@ -1,8 +1,10 @@
 /* stepper PID DESCRIPTOR SEED STEPS: run the threads of a healthy process one
    instruction at a time, in a random order, and ask why it waits after each.
-   Random stops would hardly ever hit the windows that this goes through.  */
+   Random stops would hardly ever hit the windows that this goes through.
+   With a DESCRIPTOR of 0, only the waits outside OpenMP are seen.  */
 
 #include <dirent.h>
+#include <elf.h>
 #include <fcntl.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -30,8 +32,9 @@ read_memory (void *context, uint64_t address, void *buffer, uint64_t size)
 static void
 find_symbol (void *context, const char *name)
 {
-  (void)context, (void)name;
-  inspect_reply_address (target, descriptor);
+  (void)context;
+  if (descriptor && strcmp (name, "GOMP_library_description") == 0)
+    inspect_reply_address (target, descriptor);
 }
 
 static void
@@ -53,6 +56,17 @@ static void
 list_frames (void *context, uint64_t id, int limit)
 {
   (void)context, (void)id, (void)limit;
+}
+
+static void
+list_registers (void *context, uint64_t id, const char *const *names)
+{
+  (void)context, (void)names;
+  struct user_regs_struct registers;
+  CHECK (ptrace (PTRACE_GETREGS, threads[id], NULL, &registers) == 0);
+#define REPLY(name) inspect_reply_register (target, #name, registers.name)
+  REPLY (rip), REPLY (rax), REPLY (orig_rax), REPLY (fs_base), REPLY (rdi);
+  REPLY (rsi), REPLY (rdx), REPLY (r10), REPLY (r8), REPLY (r9);
 }
 
 /* Wait for LWP to stop, and for any thread that it has started.  */
@@ -118,7 +132,7 @@ check_view (int view, int thread)
       target, view,
       &(struct inspect_thread){ .id = thread, .lwp = threads[thread] });
   CHECK (text);
-  if (strstr (text, "Deadlock") || strstr (text, "incomplete"))
+  if (strcasestr (text, "deadlock") || strstr (text, "incomplete"))
     {
       puts (text);
       puts (inspect_view (target, INSPECT_VIEW_THREADS, NULL));
@@ -131,13 +145,17 @@ int
 main (int argc, char **argv)
 {
   static const struct inspect_callbacks callbacks
-      = { read_memory,  NULL,         find_symbol,  know_nothing,
-          know_nothing, know_nothing, list_threads, list_frames };
+      = { read_memory,  NULL,         find_symbol,
+          know_nothing, know_nothing, know_nothing,
+          list_threads, list_frames,  .list_registers = list_registers };
   CHECK (argc == 5);
   descriptor = strtoull (argv[2], NULL, 16);
   srandom (strtol (argv[3], NULL, 10));
   seize (argv[1]);
-  target = inspect_open (&callbacks, NULL, 1, "healthy", sizeof (void *), 0);
+  target = inspect_open_process (
+      &callbacks, NULL,
+      &(struct inspect_process){ 1, "healthy", EM_X86_64, sizeof (void *),
+                                 0 });
 
   long steps = strtol (argv[4], NULL, 10);
   for (long done = 0; done < steps;)
@@ -148,7 +166,8 @@ main (int argc, char **argv)
         {
           inspect_forget_state (target);
           check_view (INSPECT_VIEW_WHY, thread);
-          check_view (INSPECT_VIEW_THREADS + random () % 4, thread);
+          check_view (INSPECT_VIEW_THREADS + (descriptor ? random () % 4 : 0),
+                      thread);
         }
     }
   inspect_close (target);

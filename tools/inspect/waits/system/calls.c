@@ -147,7 +147,7 @@ find_spin_wait (struct inspect_target *target, struct thread *thread,
     return false;
   load_frames (target, thread, 1);
   if (!thread->frames.count
-      || !frame_matches (target, thread, 0, "*pthread_spin_lock*"))
+      || !frame_matches (target, thread, 0, "pthread_spin_lock*"))
     return false;
 
   *wait = (struct wait){ &spin_lock, .holder_status = HOLDER_NOT_RECORDED,

@@ -24,7 +24,7 @@ static const struct wait_kind condition
 bool
 find_condition_wait (struct waiter *waiter, struct wait *wait)
 {
-  int frame = find_frame (waiter, "*pthread_cond_*wait*");
+  int frame = find_frame (waiter, "pthread_cond_*wait*");
   if (frame < 0)
     return false;
   wait->kind = &condition;
@@ -47,7 +47,8 @@ name_semaphore (struct inspect_target *target, const struct wait *wait)
 }
 
 static const struct wait_kind semaphore
-    = { "semaphore", "on a semaphore", .name_object = name_semaphore };
+    = { "semaphore", "on a semaphore", .name_object = name_semaphore,
+        .may_be_semaphore = true };
 static const struct wait_kind python_lock
     = { .name = "python_lock", .summary = "for a Python lock" };
 
@@ -89,7 +90,7 @@ static const struct wait_kind barrier
 bool
 find_barrier_wait (struct waiter *waiter, struct wait *wait)
 {
-  if (!is_inside (waiter, "*pthread_barrier_wait*"))
+  if (!is_inside (waiter, "pthread_barrier_wait*"))
     return false;
   wait->kind = &barrier;
   /* The futex is the second word, and before glibc 2.23 the first.  */
@@ -104,7 +105,7 @@ bool
 find_future_wait (struct waiter *waiter, struct wait *wait)
 {
   if (waiter->futex.is_private
-      || !is_inside (waiter, "*__atomic_futex_unsigned_base*"))
+      || find_caller (waiter, "*__atomic_futex_unsigned_base*") < 0)
     return false;
   wait->kind = &future;
   set_local (waiter, wait);

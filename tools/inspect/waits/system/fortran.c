@@ -27,8 +27,8 @@ describe_fortran_unit (struct waiter *waiter, struct wait *wait)
   const char *module = module_at (target, caller);
   if (!caller
       || !(starts_with (file_name (module), "libgfortran")
-           || is_inside (waiter, "*get_gfc_unit*")
-           || is_inside (waiter, "_gfortran*")))
+           || find_caller (waiter, "get_gfc_unit*") >= 0
+           || find_caller (waiter, "gfortran*") >= 0))
     return;
 
   /* A unit starts with its number and a pointer to its stream, and a stream

@@ -90,10 +90,10 @@ fits_static (const struct search *search, const struct thread *thread,
              size_t index)
 {
   struct inspect_target *target = search->target;
-  uint64_t address = frame_address (thread, index);
+  uint64_t address = address_in_frame (thread, index);
   if (address == search->site || is_system_code (target, address)
       || (index
-          && frame_matches (target, thread, index - 1, "__cxa_guard_acquire*")
+          && frame_matches (target, thread, index - 1, "cxa_guard_acquire*")
           && waits_on (search, thread)))
     return NO_FIT;
   const struct location *wanted = code_at (target, search->site)->items;
@@ -140,11 +140,11 @@ find_static_wait (struct waiter *waiter, struct wait *wait)
   if (waiter->futex.expected != GUARD_AWAITED || waiter->futex.is_private
       || waiter->futex.timed || is_libc_wait (waiter))
     return false;
-  int acquire = find_frame (waiter, "__cxa_guard_acquire*");
+  int acquire = find_caller (waiter, "cxa_guard_acquire*");
   size_t caller = (acquire >= 0 ? (size_t)acquire : waiter->libc_frames) + 1;
   wait->kind = &static_variable;
   wait->detail = caller < waiter->thread->frames.count
-                     ? frame_address (waiter->thread, caller)
+                     ? address_in_frame (waiter->thread, caller)
                      : 0;
   set_local (waiter, wait);
   find_initializer (&(struct search){ waiter->target, wait->object,
@@ -161,7 +161,7 @@ fits_once (const struct search *search, const struct thread *thread,
            size_t index)
 {
   struct inspect_target *target = search->target;
-  uint64_t address = frame_address (thread, index);
+  uint64_t address = address_in_frame (thread, index);
   if (address == search->site
       || address - search->site + NEARBY > (uint64_t)2 * NEARBY
       || symbol_start (target, address) != symbol_start (target, search->site))
@@ -188,12 +188,14 @@ find_once_wait (struct waiter *waiter, struct wait *wait)
   if ((waiter->futex.expected & ONCE_STATE_MASK) != ONCE_BEGUN
       || (uint32_t)operation != FUTEX_WAIT_PRIVATE || waiter->futex.timed)
     return false;
-  int frame = find_frame (waiter, "*pthread_once*");
-  if (frame < 0 && !is_unnamed_libc_wait (waiter))
+  if (!is_inside (waiter, "pthread_once*") && !is_unnamed_libc_wait (waiter))
     return false;
   wait->kind = &once;
-  uint64_t site = frame_address (
-      waiter->thread, frame >= 0 ? (size_t)frame : waiter->libc_frames - 1);
+  /* The function makes the call itself, on i386 through the vDSO.  */
+  size_t frame = is_inside (waiter, "kernel_vsyscall");
+  uint64_t site = frame < waiter->thread->frames.count
+                      ? address_in_frame (waiter->thread, frame)
+                      : 0;
   find_initializer (&(struct search){ target, wait->object, site, fits_once },
                     wait);
   return true;

@@ -3,10 +3,12 @@
 
 #include "inspect/waits/system/libc.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "inspect/model/nptl.h"
+#include "inspect/stacks/calls.h"
 
 #define CONTENDED 2
 #define OWNER_OFFSET 8
@@ -81,7 +83,7 @@ static const struct wait_kind other_lock
 static const char *const allocators[]
     = { "*malloc", "*calloc", "*realloc", "*free", "*memalign" };
 static const char *const stream_list_users[]
-    = { "*_IO_link_in", "*_IO_un_link*", "*_IO_flush_all*", "*_IO_list_lock" };
+    = { "IO_link_in", "IO_un_link*", "IO_flush_all*", "IO_list_lock" };
 
 static bool
 is_inside_any (struct waiter *waiter, const char *const *patterns,
@@ -93,6 +95,15 @@ is_inside_any (struct waiter *waiter, const char *const *patterns,
   return false;
 }
 
+static bool
+is_allocator (const char *symbol)
+{
+  for (size_t i = 0; symbol && i < LENGTH (allocators); i++)
+    if (fnmatch (allocators[i], symbol, 0) == 0)
+      return true;
+  return false;
+}
+
 /* Whether WAITER is in a signal handler that interrupted the allocator.  */
 static bool
 interrupted_allocator (struct waiter *waiter)
@@ -100,15 +111,17 @@ interrupted_allocator (struct waiter *waiter)
   struct inspect_target *target = waiter->target;
   struct thread *thread = waiter->thread;
   load_frames (target, thread, HANDLER_FRAMES);
-  bool interrupted = false;
-  for (size_t i = 0; i < thread->frames.count && i < HANDLER_FRAMES; i++)
-    if (thread->frames.items[i].flags & INSPECT_FRAME_SIGNAL)
-      interrupted = true;
-    else if (interrupted && is_system_code (target, frame_address (thread, i)))
-      for (size_t j = 0; j < LENGTH (allocators); j++)
-        if (frame_matches (target, thread, i, allocators[j]))
-          return true;
-  return false;
+  const struct inspect_frame *frames = thread->frames.items;
+  size_t count = thread->frames.count, i = 0;
+  while (i < count && !(frames[i++].flags & INSPECT_FRAME_SIGNAL))
+    ;
+  for (; i < count && is_system_code (target, address_in_frame (thread, i));
+       i++)
+    if (is_allocator (elf_symbol_at (target, address_in_frame (thread, i))))
+      return true;
+  /* free may have ended in a tail call.  */
+  return i < count && !(frames[i].flags & INSPECT_FRAME_EXACT)
+         && is_allocator (called_routine (target, frames[i].pc));
 }
 
 bool

@@ -1,10 +1,6 @@
 # Waits outside OpenMP.
 
 tools_inspect_libinspect_la_SOURCES += \
-  tools/inspect/model/syscalls.c \
-  tools/inspect/model/syscalls.h \
-  tools/inspect/model/nptl.c \
-  tools/inspect/model/nptl.h \
   tools/inspect/waits/system/calls.c \
   tools/inspect/waits/system/calls.h \
   tools/inspect/waits/system/conditions.c \

@@ -51,15 +51,13 @@ read_mutex (struct inspect_target *target, uint64_t address)
   bool word_has_owner = mutex.kind & (ROBUST | PRIORITY_INHERITANCE);
   if (word_has_owner)
     mutex.owner = mutex.word & FUTEX_TID_MASK;
-  /* Only a robust mutex is in a list.  On 32 bits the link shares its place
-     with a count of spins.  */
+  /* Only a robust mutex is in a list.  On 32 bits, counters overlay that.  */
   mutex.valid
       = !(mutex.kind & ~(uint64_t)ALL_KIND_BITS) && mutex.owner <= MAX_TID
         && (word_has_owner || (mutex.word & BELOW_CEILING) <= CONTENDED)
         && (counts || int_at (target, address + 4) == 0)
-        && (mutex.kind & ROBUST
-            || (wide ? pointer_at (target, address + 24) == 0
-                     : int_at (target, address + 20) <= UINT16_MAX));
+        && (mutex.kind & ROBUST || !wide
+            || pointer_at (target, address + 24) == 0);
   return mutex;
 }
 
@@ -109,14 +107,15 @@ describe_mutex (struct waiter *waiter, const struct mutex *mutex,
   bool checked = type == RECURSIVE || type == ERROR_CHECKING
                  || mutex->kind & (ROBUST | PRIORITY_INHERITANCE);
   wait->object = mutex->address;
-  wait->kind = is_in_loader (target, mutex->address) ? &loader_lock
-               : checked                             ? &checked_mutex
-                                                     : &plain_mutex;
   if (!mutex->valid)
     {
+      wait->kind = &plain_mutex;
       wait->holder_status = HOLDER_INVALID;
       return;
     }
+  wait->kind = is_in_loader (target, mutex->address) ? &loader_lock
+               : checked                             ? &checked_mutex
+                                                     : &plain_mutex;
   if (!checked)
     describe_fortran_unit (waiter, wait);
 
@@ -127,14 +126,9 @@ describe_mutex (struct waiter *waiter, const struct mutex *mutex,
   if (waiter->futex.is_pi && !waiter->futex.unchanged)
     set_holder (target, wait, 0, shared);
   wait->held_up |= wait->holder || wait->holder_lwp;
-  if (wait->holder && checked)
+  /* To lock a shared mutex twice may be to wait for another process.  */
+  if (wait->holder && (checked || wait->holder != waiter->thread))
     set_local (waiter, wait);
-  else if (wait->holder && shared)
-    {
-      /* Another process could unlock it, but should not.  */
-      wait->holder_status = HOLDER_LIKELY;
-      wait->open_ended = wait->timed;
-    }
 }
 
 static const struct wait_kind refused_mutex
@@ -150,9 +144,9 @@ was_refused (struct waiter *waiter)
   const struct futex_wait *futex = &waiter->futex;
   if (futex->expected || futex->timed
       || !(is_unnamed_libc_wait (waiter)
-           || is_inside (waiter, "*pthread_mutex_lock*")))
+           || is_inside (waiter, "pthread_mutex_lock*")))
     return false;
-  int named = find_frame (waiter, "*pthread_mutex_lock*");
+  int named = find_frame (waiter, "pthread_mutex_lock*");
   size_t frame = named >= 0 ? (size_t)named : waiter->libc_frames - 1;
   struct span span = frame_span (waiter->thread, frame);
   return futex->address >= span.start && futex->address < span.end;
@@ -179,7 +173,7 @@ find_mutex_wait (struct waiter *waiter, struct wait *wait)
         && (thread_by_tid (target, mutex.owner) || is_libc_wait (waiter));
   if (!is_mutex
       && !((mutex.valid || futex->expected == CONTENDED)
-           && is_inside (waiter, "*pthread_mutex_*lock*")))
+           && is_inside (waiter, "pthread_mutex_*lock*")))
     return false;
   describe_mutex (waiter, &mutex, wait);
   return true;

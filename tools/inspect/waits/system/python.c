@@ -63,8 +63,8 @@ read_gil (struct waiter *waiter, uint64_t condition, struct gil *gil)
   if (address % word || !interval || interval > MAX_INTERVAL || locked > 1
       || mutex > CONTENDED || state % word
       || pointer_at (target, state) == UNREADABLE
-      || !(is_inside (waiter, "*pthread_cond_*wait*")
-           || is_inside (waiter, "*pthread_mutex_lock*"))
+      || !(is_inside (waiter, "pthread_cond_*wait*")
+           || is_inside (waiter, "pthread_mutex_lock*"))
       || !is_python (target, caller_of (waiter)))
     return false;
   *gil = (struct gil){ address, locked, .changing = mutex };

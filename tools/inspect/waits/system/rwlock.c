@@ -48,8 +48,8 @@ find_rwlock_wait (struct waiter *waiter, struct wait *wait)
 {
   struct inspect_target *target = waiter->target;
   const struct futex_wait *futex = &waiter->futex;
-  bool is_writer = is_inside (waiter, "*pthread_rwlock_*wrlock*");
-  if (!is_writer && !is_inside (waiter, "*pthread_rwlock_*rdlock*"))
+  bool is_writer = is_inside (waiter, "pthread_rwlock_*wrlock*");
+  if (!is_writer && !is_inside (waiter, "pthread_rwlock_*rdlock*"))
     return false;
   wait->kind = &rwlock;
   wait->holder_status = HOLDER_NOT_RECORDED;

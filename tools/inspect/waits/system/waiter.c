@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 
 #include "inspect/model/nptl.h"
+#include "inspect/stacks/fold.h"
 
 /* The longest way from an exported function to the kernel is that of a stream
    function that is called by another, with the caller above it.  */
@@ -88,18 +89,20 @@ set_local (const struct waiter *waiter, struct wait *wait)
 }
 
 uint64_t
-frame_address (const struct thread *thread, size_t index)
+address_in_frame (const struct thread *thread, size_t index)
 {
-  const struct inspect_frame *frame = &thread->frames.items[index];
-  return frame->pc - !(frame->flags & INSPECT_FRAME_EXACT);
+  return frame_address (&thread->frames.items[index]);
 }
 
 bool
 frame_matches (struct inspect_target *target, const struct thread *thread,
                size_t index, const char *pattern)
 {
-  const char *symbol = elf_symbol_at (target, frame_address (thread, index));
-  return symbol && fnmatch (pattern, symbol, 0) == 0;
+  const char *symbol
+      = elf_symbol_at (target, address_in_frame (thread, index));
+  if (starts_with (symbol, "__GI_"))
+    symbol += strlen ("__GI_");
+  return symbol && fnmatch (pattern, symbol + strspn (symbol, "_"), 0) == 0;
 }
 
 struct span
@@ -146,12 +149,13 @@ examine_frames (struct waiter *waiter)
   while (count < thread->frames.count && count < NEAR_FRAMES
          && !(thread->frames.items[count].flags & INSPECT_FRAME_SIGNAL))
     count++;
-  while (libc < count && is_system_code (target, frame_address (thread, libc)))
+  while (libc < count
+         && is_system_code (target, address_in_frame (thread, libc)))
     libc++;
   size_t near = libc ? libc + 1 : 0;
   /* On i386 even a static program enters the kernel through the vDSO.  */
   if (libc <= 1 && libc < count
-      && has_libc_linked_in (target, frame_address (thread, libc)))
+      && has_libc_linked_in (target, address_in_frame (thread, libc)))
     {
       near = libc + STATIC_NEAR_FRAMES;
       libc = 0;
@@ -160,14 +164,32 @@ examine_frames (struct waiter *waiter)
   waiter->near_frames = near < count ? near : count;
 }
 
+static int
+find_between (struct waiter *waiter, size_t first, size_t end,
+              const char *pattern)
+{
+  for (size_t i = first; i < end; i++)
+    if (frame_matches (waiter->target, waiter->thread, i, pattern))
+      return (int)i;
+  return -1;
+}
+
 int
 find_frame (struct waiter *waiter, const char *pattern)
 {
   examine_frames (waiter);
-  for (size_t i = 0; i < waiter->near_frames; i++)
-    if (frame_matches (waiter->target, waiter->thread, i, pattern))
-      return (int)i;
-  return -1;
+  return find_between (waiter, 0,
+                       waiter->libc_frames ? waiter->libc_frames
+                                           : waiter->near_frames,
+                       pattern);
+}
+
+int
+find_caller (struct waiter *waiter, const char *pattern)
+{
+  examine_frames (waiter);
+  return find_between (waiter, waiter->libc_frames, waiter->near_frames,
+                       pattern);
 }
 
 bool
@@ -175,12 +197,12 @@ is_libc_wait (struct waiter *waiter)
 {
   examine_frames (waiter);
   if (!waiter->libc_frames)
-    return is_inside (waiter, "__lll_lock_wait*")
-           || is_inside (waiter, "__futex_*");
+    return is_inside (waiter, "lll_lock_wait*")
+           || is_inside (waiter, "futex_abstimed_wait*");
   /* The vDSO's is not enough.  */
   return !is_inside (waiter, "syscall")
          && !frame_matches (waiter->target, waiter->thread,
-                            waiter->libc_frames - 1, "__kernel_*");
+                            waiter->libc_frames - 1, "kernel_*");
 }
 
 bool
@@ -198,7 +220,7 @@ caller_of (struct waiter *waiter)
   /* In a static program, the outermost of the near frames stands in.  */
   size_t index
       = waiter->libc_frames ? waiter->libc_frames : waiter->near_frames - 1;
-  return index < waiter->near_frames ? frame_address (waiter->thread, index)
+  return index < waiter->near_frames ? address_in_frame (waiter->thread, index)
                                      : 0;
 }
 

@@ -62,9 +62,10 @@ void set_holder (struct inspect_target *, struct wait *, uint64_t tid,
 void set_local (const struct waiter *, struct wait *);
 
 /* An address inside the instruction that frame INDEX of THREAD is at.  */
-uint64_t frame_address (const struct thread *, size_t index);
+uint64_t address_in_frame (const struct thread *, size_t index);
 
-/* Whether the function of that frame matches the shell PATTERN.  */
+/* Whether the function of that frame matches the shell PATTERN, less
+   the underscores and "__GI_" that start its aliases.  */
 bool frame_matches (struct inspect_target *, const struct thread *,
                     size_t index, const char *pattern);
 
@@ -77,9 +78,10 @@ struct span
 struct span frame_span (const struct thread *, size_t index);
 bool span_has_pointer (struct inspect_target *, struct span, uint64_t pointer);
 
-/* The index of the frame that matches PATTERN, among those in the C library
-   and the one that called it; or -1.  */
+/* The index of the frame in the C library that matches PATTERN, or -1.  */
 int find_frame (struct waiter *, const char *pattern);
+/* Likewise for the frame that called the C library.  */
+int find_caller (struct waiter *, const char *pattern);
 
 static inline bool
 is_inside (struct waiter *waiter, const char *pattern)
