@@ -1,24 +1,43 @@
 """Load gompd's extension into GDB: "source" this file.
 
-A link to it beside the runtime is also that library's auto-load script.
+Links to it are also the auto-load scripts of our runtime and of the system's
+libgomp.  It must parse under any Python, to tell an old GDB what is wrong.
 """
 
 
-def _load_gompd() -> None:
+def _load_gompd():
+    # type: () -> None
     import os
+    import re
     import sys
 
     import gdb
 
+    # With GCC's own libgomp the user has asked for nothing, so say nothing.
+    objfile = gdb.current_objfile()
+    here = os.path.dirname(os.path.realpath(__file__))
+    unasked = objfile is not None and not os.path.exists(os.path.join(
+        os.path.dirname(os.path.realpath(str(objfile.filename))),
+        "libgompd-inspect.so"))
+
+    # Distributions put their name before the number.
+    version = re.search(r"(\d+)\.\d", gdb.VERSION)  # type: ignore
+    if (version and int(version.group(1)) < 12) or sys.hexversion < 0x3080000:
+        if not unasked:
+            gdb.write("gompd: the OpenMP commands need GDB 12 with Python 3.8 "
+                      "or later; try \"gompd stack\" instead.\n", gdb.STDERR)
+        return
+
     if "gompd_gdb" not in sys.modules:
-        this = os.path.realpath(__file__)
-        here = os.path.dirname(this)
         sys.path += [here, os.path.join(os.path.dirname(here), "python")]
         # Or GDB would warn that it declines to auto-load this very file.
-        gdb.execute("add-auto-load-safe-path " + this)
+        gdb.execute("add-auto-load-safe-path " + os.path.realpath(__file__))
 
     import gompd_gdb
-    gompd_gdb.look_for_runtime()
+    if unasked:
+        gompd_gdb.stand_by()
+    else:
+        gompd_gdb.start()
 
 
 _load_gompd()

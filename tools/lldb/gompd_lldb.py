@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import sys
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, Sequence
 
 import lldb  # type: ignore[import]
 
 sys.path.append(os.path.join(os.path.dirname(os.path.realpath(__file__)),
                              os.pardir, "python"))
 
+import gompd_core  # noqa: E402
 import gompd_inspect  # noqa: E402
-from gompd_inspect import (FATAL_SIGNALS, Code, Error, Frame,  # noqa: E402
-                           Thread, View)
+import gompd_proc as proc  # noqa: E402
+from gompd_abi import FRAME_EXACT, FRAME_SIGNAL, Thread  # noqa: E402
+from gompd_inspect import Code, Frame, Module, Signal  # noqa: E402
+from gompd_views import (NOT_UNDER_INFO, VIEW_COMMANDS, Error,  # noqa: E402
+                         View)
+
+# ELF's numbers, by the start of LLDB's target triple.
+_MACHINES = {"x86_64": 62, "i386": 3, "i686": 3, "aarch64": 183,
+             "powerpc64le": 21, "riscv64": 243, "s390x": 22}
+
+_TRAMPOLINES = ("__restore_rt", "__kernel_rt_sigreturn", "__kernel_sigreturn")
 
 
 def _linker_name(symbol: Any) -> str:
@@ -27,8 +38,8 @@ def _own_memory_file(pid: int) -> int | None:
 
     Asking that server is ten times as slow.
     """
-    tracer = gompd_inspect.status_number(f"/proc/{pid}", "TracerPid")
-    if gompd_inspect.status_number(f"/proc/{tracer}", "PPid") == os.getpid():
+    tracer = proc.status_number(pid, "TracerPid")
+    if tracer and proc.status_number(tracer, "PPid") == os.getpid():
         with contextlib.suppress(OSError):
             return os.open(f"/proc/{pid}/mem", os.O_RDONLY)
     return None
@@ -48,14 +59,17 @@ class _Process(gompd_inspect.Target):
                                            lldb.eStateCrashed):
             raise Error("The program is running; interrupt it first.")
         self._is_core = self.process.GetPluginName() == "elf-core"
-        self._is_local = (not self._is_core
-                          and self._target.GetPlatform().GetName() == "host")
+        is_local = (not self._is_core
+                    and self._target.GetPlatform().GetName() == "host")
+        cpu = self._target.GetTriple().partition("-")[0]
         self._threads: dict[int, Any] = {}
         super().__init__(self.process.GetProcessID(),
                          self._target.GetExecutable().GetFilename() or "?",
+                         _MACHINES.get(cpu, 0),
                          self.process.GetAddressByteSize(),
-                         self.process.GetByteOrder() == lldb.eByteOrderBig)
-        self._memory = _own_memory_file(self.pid) if self._is_local else None
+                         self.process.GetByteOrder() == lldb.eByteOrderBig,
+                         is_local)
+        self._memory = _own_memory_file(self.pid) if is_local else None
 
     def close(self) -> None:
         if self._memory is not None:
@@ -88,17 +102,18 @@ class _Process(gompd_inspect.Target):
         return module.GetFileSpec().fullpath if module.IsValid() else None
 
     def describe_code(self, address: int) -> Iterator[Code]:
-        place = self._resolve(address)
-        entry = place.GetLineEntry()
+        at = self._resolve(address)
+        entry = at.GetLineEntry()
         file, line = entry.GetFileSpec(), entry.GetLine()
-        block = place.GetBlock().GetContainingInlinedBlock()
+        block = at.GetBlock().GetContainingInlinedBlock()
         while block.IsValid():
             yield Code(block.GetInlinedName(), file.fullpath, line)
             file = block.GetInlinedCallSiteFile()
             line = block.GetInlinedCallSiteLine()
             block = block.GetParent().GetContainingInlinedBlock()
-        symbol = place.GetSymbol()
-        name = None if symbol.IsSynthetic() else _linker_name(symbol)
+        symbol = at.GetSymbol()
+        name = (_linker_name(symbol)
+                if symbol.IsValid() and not symbol.IsSynthetic() else None)
         yield Code(name, file.fullpath, line if file.IsValid() else 0)
 
     def describe_data(self, address: int) -> tuple[str, int] | None:
@@ -114,13 +129,34 @@ class _Process(gompd_inspect.Target):
         return (["libgomp.so.1"] if needed and len(needed) else [],
                 "\"settings set target.exec-search-paths\"")
 
-    def list_threads(self) -> Iterator[tuple[Thread, str]]:
+    def list_modules(self) -> Iterator[Module]:
+        for module in self._target.module_iter():
+            ranges = [(start, start + section.GetByteSize())
+                      for section in module.section_iter()
+                      if (start := section.GetLoadAddress(self._target))
+                      != lldb.LLDB_INVALID_ADDRESS]
+            if ranges:
+                yield Module(module.GetFileSpec().fullpath, min(ranges)[0],
+                             max(ranges)[1])
+
+    def list_threads(self) -> Iterator[tuple[Thread, str, Signal | None]]:
         for thread in self.process:
             described = self.describe(thread)
-            if (thread.GetStopReason() == lldb.eStopReasonSignal
-                    and thread.GetStopReasonDataAtIndex(0) in FATAL_SIGNALS):
-                self._read_signal(thread, described)
-            yield described, str(described.id)
+            yield described, str(described.id), self._last_signal(thread)
+
+    def list_registers(self, thread_id: int,
+                       names: Sequence[str]) -> Iterator[tuple[str, int]]:
+        thread = self._threads[thread_id]
+        frame = thread.GetFrameAtIndex(0)
+        for name in names:
+            value: int | None = None
+            # LLDB hides the register that has the system call's number.
+            if name.startswith("orig_") and self.is_local:
+                value = proc.system_call_number(self.pid, thread.GetThreadID())
+            elif (register := frame.FindRegister(name)).GetError().Success():
+                value = register.GetValueAsUnsigned()
+            if value is not None:
+                yield name, value
 
     def list_frames(self, thread_id: int) -> Iterator[Frame]:
         return (described for _, described in self.frames_of(thread_id))
@@ -128,7 +164,7 @@ class _Process(gompd_inspect.Target):
     def frames_of(self, thread_id: int) -> Iterator[tuple[int, Frame]]:
         """Each real frame, with the number of the first call inlined in it."""
         thread = self._threads[thread_id]
-        flags = gompd_inspect.FRAME_EXACT
+        flags = FRAME_EXACT
         index = first = 0
         while (frame := thread.GetFrameAtIndex(index)).IsValid():
             index += 1
@@ -137,17 +173,16 @@ class _Process(gompd_inspect.Target):
             if not frame.IsArtificial():
                 in_signal = frame.GetSymbol().GetName() in _TRAMPOLINES
                 if in_signal:
-                    flags |= gompd_inspect.FRAME_SIGNAL
+                    flags |= FRAME_SIGNAL
                 # LLDB moves the pc of a frame that has an inlined callee.
                 pc = thread.GetFrameAtIndex(first).GetPC()
                 yield first, Frame(pc, frame.GetSP(), flags)
-                flags = gompd_inspect.FRAME_EXACT if in_signal else 0
+                flags = FRAME_EXACT if in_signal else 0
             first = index
 
     def describe(self, thread: Any) -> Thread:
         described = Thread(id=thread.GetIndexID(), lwp=thread.GetThreadID())
-        if self._is_local:
-            described.inner_lwp = self.inner_lwp(described.lwp)
+        described.inner_lwp = self.inner_lwp(described.lwp)
         self._threads[described.id] = thread
         return described
 
@@ -159,20 +194,27 @@ class _Process(gompd_inspect.Target):
     def _resolve(self, address: int) -> Any:
         return self._target.ResolveLoadAddress(address)
 
-    def _read_signal(self, thread: Any, result: Thread) -> None:
+    @functools.cached_property
+    def _core_signals(self) -> dict[int, Signal]:
+        return gompd_core.signals(
+            self.process.GetCoreFile().fullpath or "",
+            self.process.GetAddressByteSize() == 8,
+            self.process.GetByteOrder() == lldb.eByteOrderBig)
+
+    def _last_signal(self, thread: Any) -> Signal | None:
+        if self._is_core and self._core_signals:
+            return self._core_signals.get(thread.GetThreadID())
+        if thread.GetStopReason() != lldb.eStopReasonSignal:
+            return None
         info = thread.GetSiginfo()
 
         def field(path: str, missing: int) -> int:
             value = info.GetValueForExpressionPath(path)
             return int(value.GetValueAsSigned(missing))
 
-        self.note_signal(result, thread.GetStopReasonDataAtIndex(0),
-                         field(".si_code", 1),
-                         field("._sifields._kill.si_pid", self.pid),
-                         field("._sifields._sigfault.si_addr", 0))
-
-
-_TRAMPOLINES = ("__restore_rt", "__kernel_rt_sigreturn", "__kernel_sigreturn")
+        return Signal(thread.GetStopReasonDataAtIndex(0), field(".si_code", 1),
+                      field("._sifields._kill.si_pid", self.pid),
+                      field("._sifields._sigfault.si_addr", 0))
 
 
 def _backtrace(target: _Process, _context: Any, argument: str) -> str:
@@ -234,7 +276,7 @@ def _add_view(debugger: Any, view: View, name: str, summary: str,
         return target.view(view, target.selected())
 
     _add(debugger, "omp " + name, summary, details, show)
-    if view not in gompd_inspect.NOT_UNDER_INFO:
+    if view not in NOT_UNDER_INFO:
         _add(debugger, "info omp " + name, summary, details, show)
 
 
@@ -247,7 +289,7 @@ def __lldb_init_module(debugger: Any, _globals: Any) -> None:
         interpreter.HandleCommand(
             f"command container add -h \"{summary}\" {name}",
             lldb.SBCommandReturnObject())
-    for view, texts in gompd_inspect.VIEW_COMMANDS.items():
+    for view, texts in VIEW_COMMANDS.items():
         _add_view(debugger, view, *texts)
     _add(debugger, "omp bt",
          "Show the selected thread's stack, continued across threads.",

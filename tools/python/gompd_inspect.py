@@ -3,122 +3,17 @@
 from __future__ import annotations
 
 import abc
-import contextlib
 import ctypes
-import enum
 import functools
+import itertools
 import os
-import signal
-from ctypes import (POINTER, byref, c_char_p, c_int, c_int32, c_int64,
-                    c_uint64, c_void_p)
+from ctypes import POINTER, byref, c_int, c_uint64
 from typing import Any, Callable, Iterable, NamedTuple, Sequence
 
-FRAME_EXACT = 1
-FRAME_SIGNAL = 2
-
-_READY = 0
-_NO_RUNTIME = 1
-
-FATAL_SIGNALS = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE,
-                 signal.SIGABRT, signal.SIGSYS)
-_SI_USER = 0
-
-
-class Error(Exception):
-    """A failure, with one line for the user."""
-
-
-class View(enum.IntEnum):
-    WHY = 0
-    THREADS = 1
-    TEAMS = 2
-    TASKS = 3
-    LOCKS = 4
-    ICVS = 5
-    ENV = 6
-    ANCESTRY = 7
-    BACKTRACE = 8
-
-
-# The command for each view, with its summary and further help.
-VIEW_COMMANDS = {
-    View.WHY: (
-        "why",
-        "Explain why the OpenMP program hangs or has crashed.",
-        "Names the threads and locks of a deadlock, or else whom the blocked\n"
-        "threads wait for. \"Deadlock\" is said only when that is proven."),
-    View.THREADS: (
-        "threads",
-        "List the OpenMP threads and what they wait for.",
-        "Shows each thread's place in the nest of teams, its state and its\n"
-        "source line. Equal threads share a line."),
-    View.TEAMS: (
-        "teams",
-        "Show the OpenMP teams as a tree.",
-        "Includes the progress of loops whose chunks the runtime hands out."),
-    View.TASKS: (
-        "tasks",
-        "List the explicit OpenMP tasks and where they were created.",
-        "A task is running, suspended, queued, blocked by a dependence, or\n"
-        "detached. Equal tasks share a line."),
-    View.LOCKS: (
-        "locks",
-        "List OpenMP locks and criticals with their holders and waiters.",
-        "The runtime keeps no list of locks, so one that nobody waits for\n"
-        "may be missing."),
-    View.ICVS: (
-        "icvs",
-        "Show OpenMP's internal control variables.",
-        "The values are those that the selected thread sees."),
-    View.ENV: (
-        "env",
-        "Show the OpenMP environment variables in effect.",
-        "Those that were not set appear with their defaults."),
-    View.ANCESTRY: (
-        "backtrace",
-        "Show which tasks created the selected thread's task.",
-        "The thread's stack tells which tasks were set aside to run it. This\n"
-        "chain tells which task created it, on whatever thread, and so on."),
-}
-# The others are "info omp NAME".
-NOT_UNDER_INFO = (View.WHY, View.ANCESTRY)
-
-
-def _fields(kind: Any, names: str) -> list[tuple[str, Any]]:
-    return [(name, kind) for name in names.split()]
-
-
-class Thread(ctypes.Structure):
-    _fields_ = (_fields(c_uint64, "id lwp inner_lwp pthread fault_address")
-                + _fields(c_int32, "signal running"))
-
-
-class Position(ctypes.Structure):
-    _fields_ = (_fields(c_int64, "thread_num team_size level")
-                + _fields(c_uint64, "task_function region_function")
-                + _fields(c_int64, "explicit_task")
-                + _fields(c_uint64, "task parent_task"))
-
-
-class Crossing(ctypes.Structure):
-    _fields_ = (_fields(c_uint64, "lwp pthread pc sp fp bridge_pc bridge_fp")
-                + _fields(c_int64, "may_end")
-                + _fields(c_uint64, "function site"))
-
-
-class StackedTask(ctypes.Structure):
-    _fields_ = (_fields(c_uint64, "function region_function")
-                + _fields(c_int64, "borrowed in_region"))
-
-
-class Parent(ctypes.Structure):
-    _fields_ = _fields(c_uint64, "id pc sp")
-
-
-class _RawFold(ctypes.Structure):
-    _fields_ = (_fields(c_int32, "first count")
-                + _fields(c_char_p, "text note file")
-                + _fields(c_int32, "line crosses"))
+import gompd_abi as abi
+import gompd_proc as proc
+from gompd_abi import Crossing, Parent, Position, StackedTask, Thread
+from gompd_views import Error, View
 
 
 class Frame(NamedTuple):
@@ -140,69 +35,31 @@ class Code(NamedTuple):
     function: str | None
     file: str | None
     line: int
+    # The function that this one is nested in by its debug information.
+    enclosing: str | None = None
 
 
-_MEMORY = ctypes.CFUNCTYPE(c_int, c_void_p, c_uint64, c_void_p, c_uint64)
-_BY_ADDRESS = ctypes.CFUNCTYPE(None, c_void_p, c_uint64)
-_CALLBACKS: dict[str, Any] = {
-    "read_memory": _MEMORY,
-    "write_memory": _MEMORY,
-    "find_symbol": ctypes.CFUNCTYPE(None, c_void_p, c_char_p),
-    "find_module": _BY_ADDRESS,
-    "describe_code": _BY_ADDRESS,
-    "describe_data": _BY_ADDRESS,
-    "list_threads": ctypes.CFUNCTYPE(None, c_void_p),
-    "list_frames": ctypes.CFUNCTYPE(None, c_void_p, c_uint64, c_int),
-}
+class Signal(NamedTuple):
+    """The si_signo, si_code, si_pid and si_addr of a thread's last signal."""
+
+    number: int
+    code: int
+    sender: int
+    address: int
 
 
-class _Callbacks(ctypes.Structure):
-    _fields_ = list(_CALLBACKS.items())
+class Module(NamedTuple):
+    """A loaded file, from the start of its first section to the last's end."""
+
+    path: str
+    start: int
+    end: int
 
 
-# The result type and arguments of each inspect_* function.  All pointers but
-# strings travel as void *.
-_P = c_void_p
-_PROTOTYPES: dict[str, tuple[Any, ...]] = {
-    "reply_address": (None, _P, c_uint64),
-    "reply_module": (None, _P, c_char_p),
-    "reply_code": (None, _P, c_char_p, c_char_p, c_int),
-    "reply_data": (None, _P, c_char_p, c_uint64),
-    "reply_thread": (None, _P, _P, c_char_p),
-    "reply_frame": (None, _P, c_uint64, c_uint64, c_uint64),
-    "open": (_P, _P, _P, c_uint64, c_char_p, c_int, c_int),
-    "close": (None, _P),
-    "forget_state": (None, _P),
-    "forget_symbols": (None, _P),
-    "error": (c_char_p, _P),
-    "status": (c_int, _P),
-    "view": (c_char_p, _P, c_int, _P),
-    "function": (c_char_p, _P, c_uint64),
-    "position": (c_int, _P, _P, _P),
-    "children": (c_int, _P, c_uint64, _P),
-    "cross": (c_int, _P, _P, c_uint64, c_uint64, _P),
-    "stacked_tasks": (c_int, _P, _P, _P),
-    "fold": (c_int, _P, _P, _P, c_int, c_int, _P, _P),
-    "parent": (c_int, _P, _P, c_uint64, _P),
-    "enable_breakpoints": (c_int, _P, c_int),
-}
-
-
-@functools.lru_cache(maxsize=None)
-def _library() -> ctypes.CDLL:
-    # The link is resolved so that the library finds libgompd from $ORIGIN.
-    here = os.path.dirname(os.path.realpath(__file__))
-    path = os.path.realpath(os.path.join(here, "libgompd-inspect.so"))
-    try:
-        # PyDLL keeps the interpreter's lock, which every callback needs.
-        library = ctypes.PyDLL(path)
-    except OSError as error:
-        raise Error(f"gompd is not installed properly: {error}") from None
-    for name, (result, *arguments) in _PROTOTYPES.items():
-        function = getattr(library, "inspect_" + name)
-        function.restype = result
-        function.argtypes = arguments
-    return library
+_PAGE = 4096
+# How far a file's first section may lie from its ELF header.  That is more
+# than a page only after patchelf has moved some sections to the end.
+_MAX_HEADER_PAGES = 1024
 
 
 def _encode(text: str | None) -> bytes | None:
@@ -211,20 +68,6 @@ def _encode(text: str | None) -> bytes | None:
 
 def _decode(text: bytes | None) -> str | None:
     return None if text is None else text.decode(errors="replace")
-
-
-def status_number(directory: str, field: str) -> int:
-    """The last number of FIELD in the status in a /proc DIRECTORY, or 0."""
-    with contextlib.suppress(OSError), \
-            open(directory + "/status", "rb") as status:
-        for line in status:
-            if line.startswith(field.encode() + b":"):
-                return int(line.split()[-1])
-    return 0
-
-
-def _inner_id(pid: int, lwp: int) -> int:
-    return status_number(f"/proc/{pid}/task/{lwp}", "NSpid")
 
 
 class Target(abc.ABC):
@@ -256,25 +99,36 @@ class Target(abc.ABC):
         """Those that the debugger has no symbols for, and how to help it."""
 
     @abc.abstractmethod
-    def list_threads(self) -> Iterable[tuple[Thread, str]]: ...
+    def list_modules(self) -> Iterable[Module]: ...
+
+    @abc.abstractmethod
+    def list_threads(self) -> Iterable[tuple[Thread, str, Signal | None]]: ...
 
     @abc.abstractmethod
     def list_frames(self, thread_id: int) -> Iterable[Frame]: ...
 
-    def __init__(self, pid: int, name: str, pointer_size: int,
-                 big_endian: bool) -> None:
+    @abc.abstractmethod
+    def list_registers(self, thread_id: int,
+                       names: Sequence[str]) -> Iterable[tuple[str, int]]: ...
+
+    def __init__(self, pid: int, name: str, machine: int, pointer_size: int,
+                 big_endian: bool, is_local: bool) -> None:
+        """MACHINE is as in ELF.  IS_LOCAL says that /proc has the process."""
         self.pid = pid
-        self._lib = _library()
+        self.is_local = is_local
+        self._lib = abi.library()
+        self._register_names: list[str] = []
         # Whether a call is under way.  The library is not reentrant.
         self.busy = False
         self._forget: Callable[[object], None] | None = None
         self._escaped: BaseException | None = None
-        self._callbacks = _Callbacks(
+        self._callbacks = abi.Callbacks(
             *(kind(self._guarded(getattr(self, "_" + callback)))
-              for callback, kind in _CALLBACKS.items()))
-        self._handle = self._lib.inspect_open(
-            byref(self._callbacks), None, pid, _encode(name), pointer_size,
-            big_endian)
+              for callback, kind in abi.CALLBACKS.items()))
+        process = abi.Process(pid, _encode(name), machine, pointer_size,
+                              big_endian)
+        self._handle = self._lib.inspect_open_process(byref(self._callbacks),
+                                                      None, byref(process))
 
     def close(self) -> None:
         self._lib.inspect_close(self._handle)
@@ -282,23 +136,12 @@ class Target(abc.ABC):
 
     @functools.cached_property
     def _in_pid_namespace(self) -> bool:
-        return _inner_id(self.pid, self.pid) not in (0, self.pid)
+        return (self.is_local
+                and proc.inner_id(self.pid, self.pid) not in (0, self.pid))
 
     def inner_lwp(self, lwp: int) -> int:
-        """A local thread's id in its own PID namespace; 0 if the same."""
-        return _inner_id(self.pid, lwp) if self._in_pid_namespace else 0
-
-    def note_signal(self, thread: Thread, number: int, code: int, sender: int,
-                    address: int) -> None:
-        """Record THREAD's last signal if it stands for a crash.
-
-        The arguments are from its siginfo_t.  A "kill" by another process only
-        asks for a core file.
-        """
-        if number in FATAL_SIGNALS and (code != _SI_USER
-                                        or sender == self.pid):
-            thread.signal = number
-            thread.fault_address = address if code > 0 else 0
+        """A thread's id in its own PID namespace; 0 if the same or unknown."""
+        return proc.inner_id(self.pid, lwp) if self._in_pid_namespace else 0
 
     # These two wait for the next call, since a callback may lead to them.
     def forget_state(self) -> None:
@@ -307,14 +150,19 @@ class Target(abc.ABC):
     def forget_symbols(self) -> None:
         self._forget = self._lib.inspect_forget_symbols
 
+    def status(self) -> int:
+        return int(self._call(self._lib.inspect_status))
+
     def refuse_other_runtime(self) -> None:
         """Fail if there is a runtime, but not one that we can read."""
-        if self._call(self._lib.inspect_status) not in (_READY, _NO_RUNTIME):
+        if self.status() not in (abi.READY, abi.NO_RUNTIME):
             raise self._failure()
 
     def view(self, view: View, thread: Thread | None) -> str:
-        return self._text(self._lib.inspect_view, view,
+        text = self._text(self._lib.inspect_view, view,
                           None if thread is None else byref(thread))
+        better = self._unread_runtime()
+        return text.replace(self._complaint(), better) if better else text
 
     def function_at(self, address: int) -> str:
         return self._text(self._lib.inspect_function, address)
@@ -335,6 +183,19 @@ class Target(abc.ABC):
                              byref(result))
         return result if crosses else None
 
+    def crossings(self, thread: Thread) -> list[Crossing]:
+        found = POINTER(Crossing)()
+        count = self._ask(self._lib.inspect_crossings, byref(thread),
+                          byref(found))
+        return [Crossing.from_buffer_copy(each) for each in found[:count]]
+
+    def is_system_code(self, address: int) -> bool:
+        return bool(self._call(self._lib.inspect_is_system_code, address))
+
+    def may_call_runtime(self, return_address: int) -> bool:
+        return bool(self._call(self._lib.inspect_may_call_runtime,
+                               return_address))
+
     def stacked_tasks(self, thread: Thread) -> list[StackedTask]:
         tasks = POINTER(StackedTask)()
         count = self._ask(self._lib.inspect_stacked_tasks, byref(thread),
@@ -346,7 +207,7 @@ class Target(abc.ABC):
         """Return the folds, and how many of FRAMES are decided."""
         words = (c_uint64 * (3 * len(frames)))(
             *[word for frame in frames for word in frame])
-        folds = POINTER(_RawFold)()
+        folds = POINTER(abi.Fold)()
         settled = c_int(len(frames))
         count = self._ask(self._lib.inspect_fold, byref(thread), words,
                           len(frames), complete, byref(folds), byref(settled))
@@ -393,15 +254,22 @@ class Target(abc.ABC):
             raise self._failure()
         return text
 
-    def _failure(self) -> Error:
-        message = _decode(self._lib.inspect_error(self._handle))
-        if self._call(self._lib.inspect_status) == _NO_RUNTIME:
+    def _complaint(self) -> str:
+        return _decode(self._lib.inspect_error(self._handle)) or ""
+
+    def _unread_runtime(self) -> str | None:
+        """What to say if there seems to be no runtime for want of its file."""
+        if self.status() == abi.NO_RUNTIME:
             paths, remedy = self.unread_libraries()
             for path in paths:
                 if os.path.basename(path).startswith("libgomp"):
-                    return Error(f"The debugger has not read {path!r}.  Name "
-                                 f"the program's file, and try {remedy}.")
-        return Error(message)
+                    return (f"The debugger has not read {path!r}.  Name the "
+                            f"program's file, and try {remedy}.")
+        return None
+
+    def _failure(self) -> Error:
+        complaint = self._complaint()
+        return Error(self._unread_runtime() or complaint)
 
     def _guarded(self, method: Callable[..., int | None]) -> Any:
         """Keep exceptions, such as Ctrl-C's, from unwinding through C."""
@@ -440,6 +308,9 @@ class Target(abc.ABC):
         for code in self.describe_code(address):
             self._lib.inspect_reply_code(self._handle, _encode(code.function),
                                          _encode(code.file), code.line)
+            if code.enclosing:
+                self._lib.inspect_reply_enclosing(self._handle,
+                                                  _encode(code.enclosing))
 
     def _describe_data(self, address: int) -> None:
         found = self.describe_data(address)
@@ -448,10 +319,50 @@ class Target(abc.ABC):
                                          found[1])
 
     def _list_threads(self) -> None:
-        for thread, label in self.list_threads():
+        for thread, label, signal in self.list_threads():
             self._lib.inspect_reply_thread(self._handle, byref(thread),
                                            _encode(label))
+            if signal is not None:
+                self._lib.inspect_reply_signal(self._handle, *signal)
 
     def _list_frames(self, thread_id: int, limit: int) -> None:
-        for _, frame in zip(range(limit), self.list_frames(thread_id)):
+        for frame in itertools.islice(self.list_frames(thread_id), limit):
             self._lib.inspect_reply_frame(self._handle, *frame)
+
+    def _list_registers(self, thread_id: int, names: Any) -> None:
+        # They are the same for every thread.
+        while name := names[len(self._register_names)]:
+            self._register_names.append(name.decode())
+        for name, value in self.list_registers(thread_id,
+                                               self._register_names):
+            self._lib.inspect_reply_register(self._handle, name.encode(),
+                                             value)
+
+    def _list_modules(self) -> None:
+        for path, start, end in self.list_modules():
+            self._lib.inspect_reply_module_range(
+                self._handle, _encode(path), self._header_before(start), end)
+
+    def _header_before(self, section: int) -> int:
+        """Where the ELF header is, which the debuggers do not tell."""
+        first = section - section % _PAGE
+        for page in range(first, 0, -_PAGE)[:_MAX_HEADER_PAGES]:
+            try:
+                magic = self.read_memory(page, 4)
+            except self.unknown:
+                break
+            if magic == b"\x7fELF":
+                return page
+            if magic is None:
+                break
+        return first
+
+    def _describe_process(self) -> None:
+        if not self.is_local:
+            return
+        for child in proc.children(self.pid):
+            self._lib.inspect_reply_child(self._handle, child.pid,
+                                          child.inner_pid, _encode(child.name))
+        caught = proc.status_number(self.pid, "SigCgt", 16)
+        if caught is not None:
+            self._lib.inspect_reply_caught_signals(self._handle, caught)

@@ -1,41 +1,53 @@
-"""OpenMP support for GDB.  Importing the package adds its commands."""
+"""OpenMP support for GDB.  Importing the package adds its commands.
+
+Every GDB session on a program with libgomp may import it, so this module,
+"commands" and "settings" are small.  The others wait until they are needed.
+"""
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterable
+
 import gdb
 
-from . import (backtrace, breaks, commands, guards, moves, process, step,
-               symbols, unwinder)
+from . import commands, settings
 
 
-def look_for_runtime() -> None:
-    """Extend the current program's backtraces if it uses our runtime.
-
-    Other programs get no unwinder, frame filter or command hook.
-    """
-    present = symbols.scan()
-    process.forget_symbols()
-    unwinder.set_present(present)
-    backtrace.set_present(present)
-    if present:
-        guards.install_hooks()
-        moves.install()
-        breaks.runtime_appeared()
+def start() -> None:
+    """Load the rest, and extend the current program's backtraces."""
+    from . import events
+    events.look_for_runtime()
 
 
-def _on_new_file(event: gdb.events.NewObjFileEvent) -> None:
-    if symbols.note_new_file(event.new_objfile):
-        look_for_runtime()
-    else:
-        process.forget_symbols()
+class _FirstBacktrace:
+    """A frame filter that starts the extension, whose own then replaces it."""
+
+    name = "openmp"
+    priority = 110
+
+    @property
+    def enabled(self) -> bool:
+        return settings.unwind
+
+    @enabled.setter
+    def enabled(self, value: bool) -> None:
+        start()
+        from . import backtrace
+        backtrace.frame_filter.enabled = value
+
+    def filter(self, decorators: Iterable[object]) -> Iterable[object]:
+        start()
+        from . import backtrace
+        return backtrace.frame_filter.filter(decorators)
+
+
+def stand_by() -> None:
+    """Start only at the first backtrace or OpenMP command."""
+    if f"{__name__}.events" not in sys.modules:
+        filters = gdb.selected_inferior().progspace.frame_filters
+        filters[_FirstBacktrace.name] = _FirstBacktrace()  # type: ignore
 
 
 commands.register()
-unwinder.register()
-breaks.register()
-step.register()
-guards.register()
-process.follow_events()
-gdb.events.new_objfile.connect(_on_new_file)
-gdb.events.free_objfile.connect(  # type: ignore[attr-defined]
-    symbols.note_lost_file)
+settings.register()

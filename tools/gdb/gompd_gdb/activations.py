@@ -8,25 +8,39 @@ The same goes for a region whose function has left by a tail call.
 
 from __future__ import annotations
 
-import contextlib
-import functools
 import itertools
-import re
-from typing import Any, Iterable, Iterator
+from typing import Iterable, Iterator
 
 import gdb
-from gompd_inspect import Crossing, StackedTask
+from gompd_abi import Crossing, StackedTask
 
 from . import process, symbols
 
-_PAGE = 4096
-# A function with a cold part seems to span all the code in between.
-_MAX_HOST_SIZE = 1 << 16
 
-# On x86 and AArch64.
-_CALL_LENGTHS = (5, 4)
-_CALL = re.compile(r"(call|bl)\w?\s.*<GOMP_")
-_JUMP = re.compile(r"(jmp|b)\w?\s.*<GOMP_parallel")
+def _follows_directly(task: StackedTask) -> bool:
+    """Whether TASK's directive lies inside its region's, going by their lines.
+
+    It does if the function around the region has no code of its own between
+    them.  This is for GCC's own libgomp, which does not record who made TASK.
+    """
+    region, own = (gdb.find_pc_line(body)
+                   for body in (task.region_function, task.function))
+    host = _host_of(task.region_function)
+    return (host is not None and own.symtab is not None
+            and region.symtab is not None and region.line < own.line
+            and own.symtab.filename == region.symtab.filename
+            and host.start in (block.start for block
+                               in symbols.function_blocks(task.function))
+            and not any(region.line < item.line <= own.line
+                        and host.start <= item.pc < host.end
+                        for item in own.symtab.linetable()))
+
+
+def _host_of(body: int) -> gdb.Block | None:
+    """The function that BODY is written in."""
+    own = len(symbols.running_blocks(body))
+    return next(itertools.islice(symbols.function_blocks(body), own, None),
+                None)
 
 
 def _source_scopes(task: StackedTask) -> Iterator[gdb.Block]:
@@ -36,10 +50,12 @@ def _source_scopes(task: StackedTask) -> Iterator[gdb.Block]:
     """
     own = len(symbols.running_blocks(task.function))
     blocks = list(symbols.function_blocks(task.function))[own:]
+    in_region = (task.in_region > 0
+                 or (task.in_region < 0 and _follows_directly(task)))
     # GCC does not always file a task's body under its region's.
     around_region = {
         block.start for block in symbols.function_blocks(task.region_function)
-        if task.in_region and block.start != task.region_function}
+        if in_region and block.start != task.region_function}
     for block, outer in itertools.zip_longest(blocks, blocks[1:]):
         if block.start in around_region:
             return
@@ -52,43 +68,11 @@ def _source_scopes(task: StackedTask) -> Iterator[gdb.Block]:
             return
 
 
-@functools.lru_cache(maxsize=256)
-def _departed_host(_key: object, body: int, site: int) -> gdb.Block | None:
-    """The function around BODY, if it did not call from SITE, but jumped."""
-    blocks = list(symbols.function_blocks(body))
-    own = len(symbols.running_blocks(body))
-    if len(blocks) <= own or not site:
+def departed_host(crossing: Crossing) -> gdb.Block | None:
+    """The function around a region's body, if it has left by a tail call."""
+    if not crossing.site or process.current().may_call_runtime(crossing.site):
         return None
-    host = blocks[own]
-    disassemble: Any = gdb.selected_inferior().architecture().disassemble
-    if any(_CALL.match(disassemble(site - length)[0]["asm"])
-           for length in _CALL_LENGTHS):
-        return None
-    end = min(host.end, host.start + _MAX_HOST_SIZE)
-    code = disassemble(host.start, end - 1)
-    return host if any(_JUMP.match(each["asm"]) for each in code) else None
-
-
-def _stack_pages(crossing: Crossing) -> Iterator[bytes]:
-    """The encountering thread's stack, from the region outwards."""
-    address = crossing.sp
-    with contextlib.suppress(gdb.MemoryError):
-        # The C library keeps a pthread_t above its stack, except main's.
-        while not crossing.sp < crossing.pthread <= address:
-            size = _PAGE - address % _PAGE
-            yield bytes(gdb.selected_inferior().read_memory(address, size))
-            address += size
-
-
-def _words_near(page: bytes, size: int, block: gdb.Block) -> Iterator[int]:
-    """The little-endian words in PAGE with the upper bytes of BLOCK's code."""
-    for upper in range(block.start >> 16, (block.end >> 16) + 1):
-        pattern = upper.to_bytes(size - 2, "little")
-        at = page.find(pattern, 2)
-        while at >= 0:
-            if at % size == 2:
-                yield int.from_bytes(page[at - 2:at - 2 + size], "little")
-            at = page.find(pattern, at + 1)
+    return _host_of(crossing.function)
 
 
 class Misleading:
@@ -110,9 +94,8 @@ class Misleading:
         return bool(self._scopes)
 
     def note_region(self, crossing: Crossing) -> None:
-        host = _departed_host(process.current(), crossing.function,
-                              crossing.site)
-        if host is not None and host.is_valid():
+        host = departed_host(crossing)
+        if host is not None:
             self._scopes.append(host)
             self._now.add(host.start)
 
@@ -126,20 +109,16 @@ class Misleading:
             self._now |= self._after.get(block.start, set())
         return None
 
-    def behind_inlined_call(self, crossing: Crossing,
-                            word_size: int) -> str | None:
-        """Name such a function if CROSSING may lead to it at an inlined call.
+    def at_inlined_call(self, callers: Iterable[int]) -> str | None:
+        """Name such a function if one of CALLERS has it with an inlined call.
 
         GDB makes up those frames before it asks an unwinder, which is then too
-        late to drop them.  So look ahead, for what may be return addresses.
+        late to drop them.  So the backtrace must not cross to them at all.
         """
-        for page in _stack_pages(crossing):
-            for scope in self._scopes:
-                for word in _words_near(page, word_size, scope):
-                    if not scope.start < word <= scope.end:
-                        continue
-                    starts = [block.start
-                              for block in symbols.running_blocks(word - 1)]
-                    if len(starts) > 1 and scope.start in starts:
-                        return symbols.block_name(scope)
+        scopes = {scope.start: scope for scope in self._scopes}
+        for pc in set(callers):
+            blocks = symbols.running_blocks(pc - 1)
+            for block in blocks if len(blocks) > 1 else ():
+                if block.start in scopes:
+                    return symbols.block_name(block)
         return None

@@ -9,9 +9,11 @@ from typing import Any, Iterable, Iterator
 
 import gdb
 from gdb.FrameDecorator import FrameDecorator  # type: ignore[import]
-from gompd_inspect import Error, Fold, Frame
+from gompd_abi import READY
+from gompd_inspect import Fold, Frame
+from gompd_views import Error
 
-from . import frames, process, symbols, unwinder
+from . import frames, modules, parents, process, settings, symbols, unwinder
 
 _FIRST_BATCH = 32
 
@@ -56,7 +58,7 @@ def caption(fold: Fold) -> str:
 
 
 class _Line:
-    """A frame decorator for FRAME that shows TEXT, and FOLD's place."""
+    """A frame decorator for FRAME that shows TEXT, and FOLD's source line."""
 
     def __init__(self, frame: gdb.Frame, text: str,
                  fold: Fold | None = None) -> None:
@@ -138,7 +140,12 @@ class _Filter:
     # GDB prints frames a little differently while any filter is enabled.
     @property
     def enabled(self) -> bool:
-        return self._enabled and unwinder.enabled
+        try:
+            return (self._enabled and settings.unwind
+                    and (not gdb.selected_inferior().pid
+                         or process.current().status() == READY))
+        except Error:
+            return False
 
     @enabled.setter
     def enabled(self, value: bool) -> None:
@@ -154,6 +161,7 @@ class _Filter:
         if first.inferior_frame().level() > 0:
             yield from everything
             return
+        parents.visit()
         line = (_AdapterLine if type(first).__name__ == "DAPFrameDecorator"
                 else _Line)
         group = [first]
@@ -171,13 +179,13 @@ class _Filter:
             yield line(last, remark)
 
 
-_filter = _Filter()
+frame_filter = _Filter()
 
 
 def set_present(present: bool) -> None:
     """Say whether the current program space has a runtime."""
-    filters: Any = symbols.progspace().frame_filters
+    filters: Any = modules.progspace().frame_filters
     if present:
-        filters[_filter.name] = _filter
+        filters[frame_filter.name] = frame_filter
     else:
-        filters.pop(_filter.name, None)
+        filters.pop(frame_filter.name, None)

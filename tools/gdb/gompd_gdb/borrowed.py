@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import gdb
-from gompd_inspect import Error
+from gompd_views import Error
 
 from . import frames, process, unwinder
 
 
 def owner(frame: gdb.Frame) -> gdb.InferiorThread | None:
     """The thread that FRAME is borrowed from, if it is borrowed."""
-    crossings = unwinder.walk().crossings
-    passed = [level for level in crossings if level < frame.level()]
+    passages = unwinder.walk().passages
+    passed = [level for level in passages if level < frame.level()]
     if not passed:
         return None
-    crossing = crossings[max(passed)]
+    crossing = passages[max(passed)].crossing
     thread = process.current().thread_known_as(crossing.lwp, crossing.pthread)
     if thread is None:
         raise Error(f"Frame #{frame.level()} belongs to LWP {crossing.lwp}, "
@@ -23,8 +23,9 @@ def owner(frame: gdb.Frame) -> gdb.InferiorThread | None:
 
 
 def never_returns(frame: gdb.Frame) -> bool:
-    """Whether FRAME is a worker's root frame, its callee, or the bridge."""
+    """Whether FRAME is a worker's root frame, its callee, or a passage."""
     level = next(real.level() for real in frames.outwards(frame)
                  if not frames.is_artificial(real))
     frame.older()  # The unwinder has yet to see that one.
-    return any(abs(level - root) <= 1 for root in unwinder.walk().crossings)
+    return any(-1 <= level - root <= passage.length
+               for root, passage in unwinder.walk().passages.items())

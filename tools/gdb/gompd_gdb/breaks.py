@@ -7,18 +7,30 @@ import re
 from typing import Iterator
 
 import gdb
-from gompd_inspect import Error
+from gompd_abi import READY
+from gompd_views import Error
 
-from . import commands, process, symbols
+from . import commands, lookups, process, symbols
 
-_USAGE = "Usage: omp break parallel|task [begin|end] [if CONDITION]"
 _EVENTS = ("parallel", "task")
 _MOMENTS = ("begin", "end")
+
+# Only a runtime that announces events has this function.
+_RUNTIME_START = "ompd_dll_locations_valid"
 
 # The user's breakpoints by number, each with its event and moment.
 _breakpoints: dict[int, tuple[str, str]] = {}
 # The processes in which it was we who switched the events on.
 _switched_on: set[int] = set()
+
+
+def require_events() -> None:
+    """Fail if the process has a runtime that announces none."""
+    target = process.current()
+    target.refuse_other_runtime()
+    if target.status() == READY and not lookups.addresses_of(_RUNTIME_START):
+        raise Error("GCC's own libgomp does not announce regions and tasks; "
+                    "rerun with \"set omp runtime gompd\" or \"gompd run\".")
 
 
 def _switch(on: bool) -> None:
@@ -60,11 +72,10 @@ _runtime_start: _RuntimeStart | None = None
 
 def runtime_appeared() -> None:
     global _runtime_start
-    if _breakpoints:
+    if _breakpoints and lookups.functions_named(_RUNTIME_START):
         _follow_breakpoints()
         if _runtime_start is None:
-            _runtime_start = _RuntimeStart("ompd_dll_locations_valid",
-                                           internal=True)
+            _runtime_start = _RuntimeStart(_RUNTIME_START, internal=True)
 
 
 def _parse(argument: str) -> tuple[str, str, str | None]:
@@ -75,27 +86,27 @@ def _parse(argument: str) -> tuple[str, str, str | None]:
         moments = _starting_with((match[2] or "begin").lower(), _MOMENTS)
         if events and moments:
             return events[0], moments[0], match[3]
-    raise Error(_USAGE)
+    raise Error(commands.BREAK_USAGE)
 
 
 def _starting_with(start: str, words: tuple[str, ...]) -> list[str]:
     return [word for word in words if word.startswith(start)]
 
 
-def _complete(text: str, word: str | None) -> list[str]:
+def complete(text: str, word: str | None) -> list[str]:
     position = len((text + ".").split())
     return _starting_with(word or "",
                           {1: _EVENTS, 2: _MOMENTS}.get(position, ()))
 
 
-def _add_breakpoint(argument: str) -> None:
+def add(argument: str) -> None:
     event, moment, condition = _parse(argument)
     if event == "task":
         # The runtime also announces the implicit task of each team member.
         condition = "$_omp_in_explicit_task()" + (
             f" && ({condition})" if condition else "")
     if gdb.selected_inferior().pid:
-        process.current().refuse_other_runtime()
+        require_events()
     added = gdb.Breakpoint(f"ompd_bp_{event}_{moment}")
     try:
         added.condition = condition
@@ -103,8 +114,7 @@ def _add_breakpoint(argument: str) -> None:
         added.delete()
         raise
     _breakpoints[added.number] = event, moment
-    if symbols.scan():
-        runtime_appeared()
+    runtime_appeared()
 
 
 def _on_delete(deleted: gdb.Breakpoint) -> None:
@@ -133,13 +143,6 @@ def _on_stop(event: object) -> None:
             return
 
 
-def register() -> None:
-    commands.Command(
-        "omp break", gdb.COMMAND_BREAKPOINTS, _add_breakpoint,
-        "Stop when any parallel region or explicit task begins or ends.\n"
-        f"{_USAGE}\n"
-        "The default is \"begin\".  The result is an ordinary breakpoint, for"
-        "\n\"delete\", \"ignore\" and \"commands\".  OMP_DEBUG need not be "
-        "set.", _complete)
+def follow_events() -> None:
     gdb.events.breakpoint_deleted.connect(_on_delete)
     gdb.events.stop.connect(_on_stop)

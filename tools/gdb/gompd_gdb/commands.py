@@ -1,13 +1,17 @@
-"""The commands and convenience functions that only look at the program."""
+"""The commands and convenience functions, with their help.
+
+What they do is in other modules, which the first use imports.
+"""
 
 from __future__ import annotations
 
-from typing import Callable
+import sys
+from collections.abc import Callable
 
 import gdb
-from gompd_inspect import NOT_UNDER_INFO, VIEW_COMMANDS, Error, View
+from gompd_views import NOT_UNDER_INFO, VIEW_COMMANDS, Error, View
 
-from . import frames, process
+BREAK_USAGE = "Usage: omp break parallel|task [begin|end] [if CONDITION]"
 
 
 class Command(gdb.Command):
@@ -17,11 +21,11 @@ class Command(gdb.Command):
     there must be none.
     """
 
-    def __init__(self, name: str, kind: int, action: Callable[..., None],
-                 help_text: str | None = None,
+    def __init__(self, name: str, kind: int, action: Callable[..., object],
+                 help_text: str,
                  completer: Callable[[str, str], object] | None = None,
                  repeat: bool = False) -> None:
-        self.__doc__ = help_text or action.__doc__
+        self.__doc__ = help_text
         self._name = name
         self._action = action
         self._completer = completer
@@ -65,34 +69,16 @@ def write(text: str) -> None:
     gdb.write(text.encode(charset, "backslashreplace").decode(charset))
 
 
-def _show(view: View) -> None:
-    target = process.current()
-    thread = None if gdb.selected_thread() is None else target.selected()
-    with target.visiting_threads():
-        text = target.view(view, thread)
-    write(text)
-
-
-def _select_parent() -> None:
-    """Select the thread and frame of the task that created this one.
-    Usage: omp parent
-    It starts from the task that the selected frame belongs to, so repeating
-    the command climbs the chain that "omp backtrace" shows."""
-    target = process.current()
-    thread = target.selected()
-    sp = frames.stack_pointer(gdb.selected_frame())
-    with target.visiting_threads():
-        parent = target.parent(thread, sp)
-    owner = target.thread_numbered(parent.id)
-    if owner is not gdb.selected_thread():
-        owner.switch()
-        gdb.write(f"[Switching to thread {frames.label(owner)}]\n")
-    for frame in frames.outwards(gdb.newest_frame()):
-        if (frame.pc() == parent.pc
-                and frames.stack_pointer(frame) == parent.sp):
-            frame.select()
-            break
-    frames.show_selected()
+def _deferred(module: str, function: str) -> Callable[..., int]:
+    """Stand for FUNCTION in MODULE, and start the extension when called."""
+    def call(*arguments: object) -> int:
+        name = f"{__package__}.{module}"
+        if f"{__package__}.events" not in sys.modules:
+            sys.modules[__package__].start()
+        __import__(name)
+        result: int = getattr(sys.modules[name], function)(*arguments)
+        return result
+    return call
 
 
 class _Function(gdb.Function):
@@ -110,16 +96,14 @@ class _Function(gdb.Function):
         try:
             if args:
                 raise Error(f"${self._name} takes no arguments.")
-            target = process.current()
-            return int(getattr(target.position(target.selected()),
-                               self._field))
+            return _deferred("views", "position")(self._field)
         except Error as error:
             raise gdb.GdbError(str(error)) from None
 
 
 def _add_view(view: View, name: str, summary: str, details: str) -> None:
     name = ("omp " if view in NOT_UNDER_INFO else "info omp ") + name
-    Command(name, gdb.COMMAND_STATUS, lambda: _show(view),
+    Command(name, gdb.COMMAND_STATUS, lambda: _deferred("views", "show")(view),
             f"{summary}\nUsage: {name}\n{details}")
 
 
@@ -133,7 +117,29 @@ def register() -> None:
     _Prefix("show omp", gdb.COMMAND_STACK, "Show settings for OpenMP.")
     for view, texts in VIEW_COMMANDS.items():
         _add_view(view, *texts)
-    Command("omp parent", gdb.COMMAND_STACK, _select_parent, repeat=True)
+    Command(
+        "omp parent", gdb.COMMAND_STACK, _deferred("views", "select_parent"),
+        "Select the thread and frame of the task that created this one.\n"
+        "Usage: omp parent\n"
+        "It starts from the task that the selected frame belongs to, so "
+        "repeating\nthe command climbs the chain that \"omp backtrace\" "
+        "shows.", repeat=True)
+    Command(
+        "omp step", gdb.COMMAND_RUNNING, _deferred("step", "step"),
+        "Step one line, into the body of a parallel or task directive.\n"
+        "Usage: omp step\n"
+        "In a parallel region it stays on the same thread.  A deferred task "
+        "may\nstart later and on any thread, so the program runs until it "
+        "does.\nIt also enters the region or task at which \"omp break\" has "
+        "stopped.\nOn any other line this is \"step\", but it does not stay "
+        "in the runtime.", repeat=True)
+    Command(
+        "omp break", gdb.COMMAND_BREAKPOINTS, _deferred("breaks", "add"),
+        "Stop when any parallel region or explicit task begins or ends.\n"
+        f"{BREAK_USAGE}\n"
+        "The default is \"begin\".  The result is an ordinary breakpoint, for"
+        "\n\"delete\", \"ignore\" and \"commands\".  OMP_DEBUG need not be "
+        "set.", _deferred("breaks", "complete"))
     _Function("_omp_thread_num", "thread_num", "omp_get_thread_num")
     _Function("_omp_num_threads", "team_size", "omp_get_num_threads")
     _Function("_omp_level", "level", "omp_get_level")

@@ -2,37 +2,15 @@
 
 from __future__ import annotations
 
-import functools
-from typing import Iterator, NamedTuple
+from typing import Iterator
 
 import gdb
-import gompd_inspect
+from gompd_abi import FRAME_EXACT, FRAME_SIGNAL
+from gompd_inspect import Frame
+
+from . import cpus
 
 _ARTIFICIAL = (gdb.INLINE_FRAME, gdb.TAILCALL_FRAME)
-
-# By the start of GDB's name for the architecture.  An unwinder cannot set
-# aliases such as $pc.
-_REGISTER_NAMES = {
-    "i386:x86-64": ("rip", "rsp", "rbp"),
-    "i386": ("eip", "esp", "ebp"),
-    "aarch64": ("pc", "sp", "x29"),
-}
-
-
-class Registers(NamedTuple):
-    pc: gdb.RegisterDescriptor
-    sp: gdb.RegisterDescriptor
-    fp: gdb.RegisterDescriptor
-
-
-@functools.lru_cache(maxsize=None)
-def registers_of(architecture: gdb.Architecture) -> Registers | None:
-    """Where backtraces can cross.  Finding a register by its name is slow."""
-    for prefix, names in _REGISTER_NAMES.items():
-        if architecture.name().startswith(prefix):
-            by_name = {each.name: each for each in architecture.registers()}
-            return Registers(*(by_name[name] for name in names))
-    return None
 
 
 def outwards(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
@@ -45,7 +23,7 @@ def outwards(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
 def stack_pointer(frame: gdb.Frame) -> int:
     """FRAME's stack pointer, or 0 if that is lost."""
     try:
-        registers = registers_of(frame.architecture())
+        registers = cpus.registers_of(frame.architecture())
         return int(frame.read_register(registers.sp if registers else "sp"))
     except gdb.error:
         return 0
@@ -55,25 +33,30 @@ def is_artificial(frame: gdb.Frame) -> bool:
     return frame.type() in _ARTIFICIAL
 
 
+def real_frames() -> Iterator[gdb.Frame]:
+    """The selected thread's, without those that GDB makes up."""
+    return (frame for frame in outwards(gdb.newest_frame())
+            if not is_artificial(frame))
+
+
 class Describer:
     """Turns the frames of one backtrace, innermost first, into the library's.
     """
 
     def __init__(self) -> None:
-        self._exact = gompd_inspect.FRAME_EXACT
+        self._exact = FRAME_EXACT
 
-    def describe(self, frame: gdb.Frame) -> gompd_inspect.Frame:
+    def describe(self, frame: gdb.Frame) -> Frame:
         kind = frame.type()
         flags = self._exact
         if kind == gdb.SIGTRAMP_FRAME:
-            flags |= gompd_inspect.FRAME_SIGNAL
-            self._exact = gompd_inspect.FRAME_EXACT
+            flags |= FRAME_SIGNAL
+            self._exact = FRAME_EXACT
         elif kind == gdb.DUMMY_FRAME:  # type: ignore[attr-defined]
-            self._exact = gompd_inspect.FRAME_EXACT
+            self._exact = FRAME_EXACT
         elif kind != gdb.INLINE_FRAME:
             self._exact = 0
-        return gompd_inspect.Frame(int(frame.pc()), stack_pointer(frame),
-                                   flags)
+        return Frame(int(frame.pc()), stack_pointer(frame), flags)
 
 
 class Selection:
@@ -88,6 +71,10 @@ class Selection:
         self._level = (gdb.selected_frame().level()
                        if self._thread and self._thread.is_stopped() else 0)
         self._moved = False
+
+    def unwind_afresh(self) -> None:
+        """Have the user's frames unwound again, even without a visit."""
+        self._moved = True
 
     def visit(self, thread: gdb.InferiorThread) -> None:
         self._moved = True

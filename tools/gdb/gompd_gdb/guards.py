@@ -11,9 +11,9 @@ import re
 from typing import Callable
 
 import gdb
-from gompd_inspect import Error
+from gompd_views import Error
 
-from . import borrowed, commands, frames, unwinder, watch
+from . import borrowed, commands, frames, parents, returns, unwinder, watch
 
 
 def _before_running_to_frame(command: str) -> None:
@@ -48,15 +48,15 @@ _HOOKS: dict[str, Callable[[str], None]] = {
     "hookpost-watch": watch.rebind,
     "hookpost-rwatch": watch.rebind,
     "hookpost-awatch": watch.rebind,
+    "hookpost-interpreter-exec": returns.undo,
+    "hookpost-thread": lambda _command: parents.visit(),
+    "hook-print": lambda _command: parents.visit(),
 }
 
 _installed = False
 
 
 def _run_hook(name: str) -> None:
-    """Do what the OpenMP extension adds to one of GDB's commands.
-    Usage: maintenance omp-hook HOOK
-    If you define a hook such as hook-finish, keep this line in it."""
     if name not in _HOOKS:
         raise Error(f"The OpenMP extension has no hook \"{name}\".")
     thread = gdb.selected_thread()
@@ -81,7 +81,9 @@ def install_hooks() -> None:
 def register() -> None:
     commands.Command(
         "maintenance omp-hook", gdb.COMMAND_MAINTENANCE, _run_hook,
+        "Do what the OpenMP extension adds to one of GDB's commands.\n"
+        "Usage: maintenance omp-hook HOOK\n"
+        "If you define a hook such as hook-finish, keep this line in it.",
         completer=lambda text, _: [name for name in _HOOKS
                                    if name.startswith(text)],
         repeat=True)
-    watch.follow_events()

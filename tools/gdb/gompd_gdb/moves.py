@@ -11,7 +11,7 @@ import itertools
 
 import gdb
 
-from . import backtrace, commands, frames, unwinder
+from . import backtrace, commands, frames, parents, unwinder
 
 
 def _pass_runtime(up: bool) -> None:
@@ -36,6 +36,8 @@ def _pass_runtime(up: bool) -> None:
 
 
 def _move(command: str, count: str) -> None:
+    if unwinder.is_active():
+        parents.visit()
     before = gdb.selected_frame().level() if gdb.selected_thread() else 0
     gdb.execute(f"{command}-silently {count}")
     after = gdb.selected_frame().level()

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import Iterable, Iterator, Literal
+import signal
+from typing import Iterable, Iterator, Literal, Sequence
 
 import gdb
 import gompd_inspect
-from gompd_inspect import Code, Error, Frame, Thread
+from gompd_abi import Thread
+from gompd_inspect import Code, Frame, Module, Signal
+from gompd_views import Error
 
-from . import frames, symbols
+from . import cpus, frames, lookups, modules, symbols
 
 _processes: dict[int, Process] = {}
 
 # Python hears of no stop that GDB resumes by itself, as for a breakpoint's
 # condition, so nothing may be cached from a resumption to the final stop.
 _resumed = False
-_signalled: gdb.InferiorThread | None = None
+# The thread that GDB has last stopped for a signal, and that signal's name.
+_signalled: tuple[gdb.InferiorThread, str] | None = None
 
 
 class Process(gompd_inspect.Target):
@@ -26,9 +30,12 @@ class Process(gompd_inspect.Target):
     def __init__(self, inferior: gdb.Inferior) -> None:
         self.inferior = inferior
         self._selection: frames.Selection | None = None
+        # Whether the library has asked for a thread that was out of reach.
+        self._declined = False
         self._described: dict[int, Thread] = {}
         self._threads: dict[int, gdb.InferiorThread] = {}
-        self._connection = inferior.connection  # type: ignore[attr-defined]
+        connection = inferior.connection.type  # type: ignore[attr-defined]
+        self.is_core = connection == "core"
 
         half = inferior.architecture().integer_type(16, False)
         first_is_high = int(gdb.Value(b"\1\0", half)) != 1  # type: ignore
@@ -36,7 +43,9 @@ class Process(gompd_inspect.Target):
             "big" if first_is_high else "little")
         super().__init__(inferior.pid,
                          os.path.basename(inferior.progspace.filename or "?"),
-                         half.pointer().sizeof, first_is_high)
+                         cpus.machine(inferior.architecture()),
+                         half.pointer().sizeof, first_is_high,
+                         connection == "native")
 
     def read_memory(self, address: int, size: int) -> bytes:
         return bytes(self.inferior.read_memory(address, size))
@@ -46,10 +55,10 @@ class Process(gompd_inspect.Target):
         return True
 
     def find_symbol(self, name: str) -> Iterable[int]:
-        return symbols.addresses_of(name)
+        return lookups.addresses_of(name)
 
     def find_module(self, address: int) -> str | None:
-        return symbols.module_at(address)
+        return modules.path_at(address)
 
     def describe_code(self, address: int) -> Iterable[Code]:
         return symbols.code_at(address)
@@ -58,10 +67,13 @@ class Process(gompd_inspect.Target):
         return symbols.symbol_at(address)
 
     def unread_libraries(self) -> tuple[Iterable[str], str]:
-        return (symbols.unread_libraries(),
+        return (modules.unread_libraries(),
                 "\"set sysroot\" or \"set solib-search-path\"")
 
-    def list_threads(self) -> Iterator[tuple[Thread, str]]:
+    def list_modules(self) -> Iterable[Module]:
+        return lookups.loaded_modules()
+
+    def list_threads(self) -> Iterator[tuple[Thread, str, Signal | None]]:
         self._threads = {thread.num: thread
                          for thread in self.inferior.threads()}
         suspect = self._last_signalled()
@@ -69,18 +81,30 @@ class Process(gompd_inspect.Target):
             thread = self._threads[number]
             described = Thread.from_buffer_copy(self.describe(thread))
             described.running = not thread.is_stopped()
-            if thread is suspect and not described.running:
-                self._read_signal(thread, described)
-            yield described, frames.label(thread)
+            yield (described, frames.label(thread),
+                   self._read_signal(thread) if thread is suspect else None)
 
     def list_frames(self, thread_id: int) -> Iterator[Frame]:
-        if not self._visit(self._threads[thread_id]):
+        if not self.visit(self._threads[thread_id]):
             return
         describer = frames.Describer()
         for frame in frames.outwards(gdb.newest_frame()):
             described = describer.describe(frame)
             if not frames.is_artificial(frame):
                 yield described
+
+    def list_registers(self, thread_id: int,
+                       names: Sequence[str]) -> Iterator[tuple[str, int]]:
+        thread = self._threads[thread_id]
+        if not ((thread is gdb.selected_thread() and thread.is_stopped()
+                 and not lookups.unwinding) or self.visit(thread)):
+            return
+        frame = gdb.newest_frame()
+        present = cpus.by_name(frame.architecture())
+        for name in names:
+            # A core file or a stub may lack some.
+            with contextlib.suppress(KeyError, gdb.error):
+                yield name, int(frame.read_register(present[name]))
 
     def describe(self, thread: gdb.InferiorThread) -> Thread:
         """The ids by which the library can find THREAD."""
@@ -93,7 +117,7 @@ class Process(gompd_inspect.Target):
             described.pthread = int.from_bytes(thread.handle(),
                                                self._byte_order)
         # libthread_db does not work across PID namespaces.
-        if not described.pthread and self._connection.type == "native":
+        if not described.pthread:
             described.inner_lwp = self.inner_lwp(lwp)
         self._described[thread.global_num] = described
         return described
@@ -122,38 +146,57 @@ class Process(gompd_inspect.Target):
     def visiting_threads(self) -> Iterator[None]:
         """Let the library see other threads' frames and signals.
 
-        Only commands may: switching threads would pull the frames from under
-        an unwinder or a frame filter.
+        An unwinder must not, nor a breakpoint's condition: switching threads
+        frees the frames that GDB is working with.
         """
-        self.forget_state()
+        if self._declined:
+            self.forget_state()
+        self._declined = False
         with frames.Selection() as self._selection:
             try:
                 yield
             finally:
                 self._selection = None
 
-    def _visit(self, thread: gdb.InferiorThread) -> bool:
+    @property
+    def is_visiting(self) -> bool:
+        return self._selection is not None
+
+    def unwind_afresh(self) -> None:
+        """When the visits are over, unwind the selected thread again."""
+        if self._selection is not None:
+            self._selection.unwind_afresh()
+
+    def visit(self, thread: gdb.InferiorThread) -> bool:
+        """Select THREAD for the time being, if that is possible now."""
+        self._declined |= self._selection is None
         if self._selection is None or not thread.is_stopped():
             return False
         self._selection.visit(thread)
         return True
 
     def _last_signalled(self) -> gdb.InferiorThread | None:
-        if self._connection.type == "core":
+        if self.is_core:
             return self._threads[min(self._threads)]
-        return _signalled or gdb.selected_thread()
+        return _signalled[0] if _signalled else gdb.selected_thread()
 
-    def _read_signal(self, thread: gdb.InferiorThread, result: Thread) -> None:
-        if not self._visit(thread):
-            return
-        with contextlib.suppress(gdb.error):
+    def _read_signal(self, thread: gdb.InferiorThread) -> Signal | None:
+        if not self.visit(thread):
+            return None
+        try:
             info = gdb.convenience_variable("_siginfo")
-            if info is not None:
-                details = info["_sifields"]
-                self.note_signal(result, int(info["si_signo"]),
-                                 int(info["si_code"]),
-                                 int(details["_kill"]["si_pid"]),
-                                 int(details["_sigfault"]["si_addr"]))
+            if info is None:
+                return None
+            details = info["_sifields"]
+            found = Signal(int(info["si_signo"]), int(info["si_code"]),
+                           int(details["_kill"]["si_pid"]),
+                           int(details["_sigfault"]["si_addr"]))
+        except gdb.error:
+            return None
+        # GDB's own breakpoints and steps raise SIGTRAP too.
+        is_ours = (found.number == signal.SIGTRAP and not self.is_core
+                   and _signalled != (thread, "SIGTRAP"))
+        return None if is_ours else found
 
 
 def current() -> Process:
@@ -165,12 +208,20 @@ def current() -> Process:
         if inferior.pid == 0:
             raise Error("The program is not being run.")
         process = _processes[inferior.num] = Process(inferior)
+    elif lookups.answered_from_memory and not lookups.unwinding:
+        lookups.answered_from_memory = False
+        forget_symbols()
     elif _resumed:
         process.forget_state()
     return process
 
 
-def forget_symbols(_event: object = None) -> None:
+def is_core() -> bool:
+    connection = gdb.selected_inferior().connection  # type: ignore
+    return connection is not None and connection.type == "core"
+
+
+def forget_symbols() -> None:
     for process in _processes.values():
         process.forget_symbols()
 
@@ -195,7 +246,7 @@ def _on_stop(event: object) -> None:
     _resumed = bool(gdb.parameter("non-stop"))
     if hasattr(event, "stop_signal"):
         _signalled = (getattr(event, "inferior_thread", None)
-                      or gdb.selected_thread())
+                      or gdb.selected_thread(), event.stop_signal)
     _forget_state()
 
 
@@ -222,4 +273,4 @@ def follow_events() -> None:
     events.exited.connect(_on_exit)
     events.memory_changed.connect(_forget_state)
     events.clear_objfiles.connect(_on_new_program)
-    events.free_objfile.connect(forget_symbols)  # type: ignore[attr-defined]
+    events.register_changed.connect(_forget_state)

@@ -8,9 +8,10 @@ import re
 from typing import Iterator, TypeVar
 
 import gdb
-from gompd_inspect import Error, Position
+from gompd_abi import Position
+from gompd_views import Error
 
-from . import backtrace, borrowed, breaks, commands, frames, process, symbols
+from . import backtrace, borrowed, breaks, frames, process, symbols
 
 # How many of a body's first addresses to break at, for its first line.
 _MAX_STOPS = 32
@@ -42,7 +43,7 @@ class _Stop(gdb.Breakpoint):
         return False
 
 
-class _Place(_Stop):
+class _Address(_Stop):
     """Stops the selected thread at ADDRESS, unless its stack is below SP."""
 
     def __init__(self, address: int, sp: int = 0) -> None:
@@ -163,7 +164,7 @@ def _leave_runtime() -> bool:
     if caller is None or borrowed.owner(caller):
         raise Error("This worker has finished its part of the region or task."
                     "  Select another thread, or continue.")
-    with _Place(int(caller.pc()), frames.stack_pointer(caller)) as back:
+    with _Address(int(caller.pc()), frames.stack_pointer(caller)) as back:
         gdb.execute("continue")
     if back.reached:
         frames.show_selected()
@@ -177,19 +178,17 @@ def _enter(body: int) -> None:
     would take all of a loop's iterations.
     """
     with contextlib.ExitStack() as stack:
-        lines = [stack.enter_context(_Place(address))
+        lines = [stack.enter_context(_Address(address))
                  for address in _statements(body)]
-        entry = stack.enter_context(_Place(body))
+        entry = stack.enter_context(_Address(body))
         gdb.execute("continue")
         if not entry.reached:
             return
         if lines and not any(line.reached for line in lines):
             # The thread may have no share in the body.
-            _, caller = itertools.islice(
-                (frame for frame in frames.outwards(gdb.newest_frame())
-                 if not frames.is_artificial(frame)), 2)
-            end = stack.enter_context(_Place(int(caller.pc()),
-                                             frames.stack_pointer(caller)))
+            _, caller = itertools.islice(frames.real_frames(), 2)
+            end = stack.enter_context(_Address(int(caller.pc()),
+                                               frames.stack_pointer(caller)))
             gdb.execute("continue")
             if not any(stop.reached for stop in (*lines, end)):
                 return
@@ -225,23 +224,12 @@ def _step_line() -> None:
         _enter(_announced_body())
 
 
-def _step() -> None:
-    """Step one line, into the body of a parallel or task directive.
-    Usage: omp step
-    In a parallel region it stays on the same thread.  A deferred task may
-    start later and on any thread, so the program runs until it does.
-    It also enters the region or task at which "omp break" has stopped.
-    On any other line this is "step", but it does not stay in the runtime."""
-    if gdb.selected_inferior().connection_num is None or (
-            gdb.selected_inferior().connection.type == "core"):  # type: ignore
+def step() -> None:
+    if not gdb.selected_inferior().pid or process.is_core():
         raise Error("The program is not being run.")
-    process.current().refuse_other_runtime()
+    breaks.require_events()
     body = _announced_body()
     if body:
         _enter(body)
     else:
         _step_line()
-
-
-def register() -> None:
-    commands.Command("omp step", gdb.COMMAND_RUNNING, _step, repeat=True)

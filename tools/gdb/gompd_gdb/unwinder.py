@@ -6,18 +6,30 @@ frame that runs its block, so "print" finds those of the enclosing function.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, Iterable, NamedTuple, Tuple
 
 import gdb
 import gdb.unwinder
-from gompd_inspect import Crossing, Error
+from gompd_abi import Crossing
+from gompd_views import Error
 
-from . import activations, frames, process, symbols
+from . import (activations, cpus, lookups, modules, parents, process, returns,
+               settings)
+
+_Values = Iterable[Tuple[gdb.RegisterDescriptor, gdb.Value]]
 
 
 class _FrameId(NamedTuple):
     sp: gdb.Value
     pc: gdb.Value
+
+
+class Passage(NamedTuple):
+    """A crossing in the backtrace."""
+
+    crossing: Crossing
+    # How many frames after the worker's root belong to neither thread.
+    length: int
 
 
 class Walk:
@@ -26,11 +38,17 @@ class Walk:
     def __init__(self) -> None:
         self.level = -1
         # By the level of the worker's root frame.
-        self.crossings: dict[int, Crossing] = {}
+        self.passages: dict[int, Passage] = {}
         self.root_id: _FrameId | None = None
         self.misleading = activations.Misleading(())
         # The function at which the stack was cut short as misleading.
         self.cut_at: str | None = None
+        self.guard: returns.Guard | None = None
+        # The crossings on GCC's own libgomp that are still to come.
+        self.ahead: list[Crossing] = []
+        self.callee_in_runtime = False
+        # The parent to go on to after a signal trampoline, and at which level.
+        self.after_trampoline: tuple[int, Crossing] | None = None
 
 
 _walk = Walk()
@@ -40,55 +58,103 @@ def walk() -> Walk:
     return _walk
 
 
-class _Enabled(gdb.Parameter):
-    """When on, a worker's backtrace continues into the thread that started
-    its parallel region, and the runtime's frames show as directives.
-    When off, backtraces are as GDB alone shows them."""
-
-    set_doc = "Set whether backtraces follow OpenMP regions across threads."
-    show_doc = "Show whether backtraces follow OpenMP regions across threads."
-
-    def __init__(self) -> None:
-        super().__init__("omp unwind", gdb.COMMAND_STACK, gdb.PARAM_BOOLEAN)
-        self.value = True
-
-    def get_set_string(self) -> str:
-        global enabled
-        enabled = bool(self.value)
-        gdb.invalidate_cached_frames()
-        return ""
-
-    def get_show_string(self, svalue: str) -> str:
-        return f"Following OpenMP regions in backtraces is {svalue}."
+def _word(value: int, like: gdb.Value) -> gdb.Value:
+    return gdb.Value(value).cast(like.type)
 
 
-enabled = True
+def _unwind_to(frame: gdb.PendingFrame, frame_id: _FrameId,
+               values: _Values) -> gdb.UnwindInfo:
+    info = frame.create_unwind_info(frame_id)
+    for register, value in values:
+        info.add_saved_register(register, value)
+    return info
 
 
-def _cross(frame: gdb.PendingFrame, registers: frames.Registers,
-           target: process.Process,
-           crossing: Crossing) -> gdb.UnwindInfo | None:
-    if crossing.may_end and gdb.parameter("non-stop"):
+def _way_across(crossing: Crossing, registers: cpus.Registers,
+                sp: gdb.Value) -> tuple[_Values, int] | None:
+    """The registers of the root frame's caller, and the passage's length.
+
+    GDB stops where a caller's frame lies below its callee's, unless a signal
+    frame comes between them.  Our runtime has one for this purpose.
+    """
+    if crossing.bridge_pc:
+        return [(registers.pc, _word(crossing.bridge_pc, sp)),
+                (registers.sp, sp),
+                (registers.fp, _word(crossing.bridge_fp, sp))], 1
+    parent = parents.parent_at(crossing)
+    if parent is None:
         return None
-    pc, sp = map(frame.read_register, registers[:2])
-    if not _walk.crossings:
+    if crossing.sp > int(sp):
+        return parent.registers, 0
+    # The trampoline's caller gets registers of no meaning, from the readable
+    # memory that is at hand.  We unwind that frame too, and never use them.
+    trampoline = parent.trampoline
+    if trampoline is None:
+        return None
+    _walk.after_trampoline = _walk.level + 2, crossing
+    return [(registers.pc, _word(trampoline, sp)),
+            (registers.sp, _word(trampoline, sp))], 2
+
+
+def _would_mislead(target: process.Process, crossing: Crossing) -> bool:
+    if not _walk.passages:
         _walk.misleading = activations.Misleading(
             target.stacked_tasks(target.selected()))
     _walk.misleading.note_region(crossing)
-    if _walk.misleading:
-        _walk.cut_at = _walk.misleading.behind_inlined_call(crossing,
-                                                            sp.type.sizeof)
-        if _walk.cut_at:
-            return None
+    if not _walk.misleading:
+        return False
+    parent = parents.parent_at(crossing)
+    if parent is not None:
+        _walk.cut_at = _walk.misleading.at_inlined_call(parent.callers)
+    return parent is None or _walk.cut_at is not None
 
+
+def _cross(frame: gdb.PendingFrame, registers: cpus.Registers,
+           target: process.Process,
+           crossing: Crossing) -> gdb.UnwindInfo | None:
+    if ((crossing.may_end and gdb.parameter("non-stop"))
+            or _would_mislead(target, crossing)):
+        return None
+    pc, sp = map(frame.read_register, registers[:2])
+    way = _way_across(crossing, registers, sp)
+    if way is None:
+        return None
+    if _walk.guard is None and not target.is_core:
+        _walk.guard = returns.Guard(registers)
+        _walk.guard.forbidden.add((int(pc), int(sp)))
     _walk.root_id = _FrameId(sp, pc)
-    _walk.crossings[_walk.level] = crossing
-    info = frame.create_unwind_info(_walk.root_id)
-    info.add_saved_register(registers.sp, sp)
-    for register, value in ((registers.pc, crossing.bridge_pc),
-                            (registers.fp, crossing.bridge_fp)):
-        info.add_saved_register(register, gdb.Value(value).cast(sp.type))
-    return info
+    _walk.passages[_walk.level] = Passage(crossing, way[1])
+    return _unwind_to(frame, _walk.root_id, way[0])
+
+
+def _leave_trampoline(frame: gdb.PendingFrame, registers: cpus.Registers,
+                      crossing: Crossing) -> gdb.UnwindInfo | None:
+    parent = parents.parent_at(crossing)
+    sp = frame.read_register(registers.sp)
+    frame_id = _FrameId(_word(crossing.sp - 1, sp), _word(crossing.pc, sp))
+    return _unwind_to(frame, frame_id, parent.registers) if parent else None
+
+
+def _crossing_at(frame: gdb.PendingFrame, registers: cpus.Registers,
+                 pc: int) -> Crossing | None:
+    """The way on, if FRAME is a worker's root.
+
+    On GCC's own libgomp that is the C library's frame that starts the thread.
+    """
+    from_runtime = _walk.callee_in_runtime
+    _walk.callee_in_runtime = lookups.may_be_runtime(pc)
+    if _walk.level == 0 or not (_walk.callee_in_runtime or from_runtime):
+        return None
+    target = process.current()
+    if target.busy or target.is_visiting:  # Only own frames are wanted.
+        return None
+    if _walk.ahead:
+        is_root = not _walk.callee_in_runtime and target.is_system_code(pc)
+        return _walk.ahead.pop(0) if is_root else None
+    if not _walk.callee_in_runtime:
+        return None
+    return target.cross(target.selected(), pc,
+                        int(frame.read_register(registers.sp)))
 
 
 def _unwind(frame: gdb.PendingFrame) -> gdb.UnwindInfo | None:
@@ -96,28 +162,34 @@ def _unwind(frame: gdb.PendingFrame) -> gdb.UnwindInfo | None:
     # GDB asks for each frame once, in order, until it flushes them all.
     level = frame.level()
     if level <= _walk.level:
+        if _walk.guard:
+            _walk.guard.check(frame)
         _walk = Walk()
+    if _walk.level < 0:
+        _walk.ahead = [each for each in parents.crossings()
+                       if not each.bridge_pc]
     _walk.level = level
-    if level == 0 or not enabled or _walk.cut_at:
+    if (not settings.unwind or _walk.cut_at
+            or (level == 0 and not _walk.ahead)):
         return None
-    registers = frames.registers_of(frame.architecture())
+    registers = cpus.registers_of(frame.architecture())
     if registers is None:
         return None
 
     pc = int(frame.read_register(registers.pc))
+    if _walk.guard:
+        _walk.guard.forbidden.add((pc, int(frame.read_register(registers.sp))))
+    if _walk.after_trampoline and _walk.after_trampoline[0] == level:
+        return _leave_trampoline(frame, registers, _walk.after_trampoline[1])
     if _walk.misleading and _walk.root_id:
         _walk.cut_at = _walk.misleading.next_frame(pc)
         if _walk.cut_at:
             # GDB discards a frame whose id it has seen before.
             return frame.create_unwind_info(_walk.root_id)
-    if not symbols.may_be_runtime(pc):
+    crossing = _crossing_at(frame, registers, pc)
+    if crossing is None:
         return None
-    target = process.current()
-    if target.busy:  # The library wants a thread's own frames.
-        return None
-    crossing = target.cross(target.selected(), pc,
-                            int(frame.read_register(registers.sp)))
-    return _cross(frame, registers, target, crossing) if crossing else None
+    return _cross(frame, registers, process.current(), crossing)
 
 
 class _Unwinder:
@@ -125,17 +197,20 @@ class _Unwinder:
     enabled = True
 
     def __call__(self, frame: gdb.PendingFrame) -> gdb.UnwindInfo | None:
+        lookups.unwinding = True
         try:
             return _unwind(frame)
         except (gdb.error, Error):
             return None
+        finally:
+            lookups.unwinding = False
 
 
 _unwinder: Any = _Unwinder()
 
 
 def _unwinders() -> Any:
-    return symbols.progspace().frame_unwinders  # type: ignore[attr-defined]
+    return modules.progspace().frame_unwinders  # type: ignore[attr-defined]
 
 
 def _is_present() -> bool:
@@ -144,16 +219,12 @@ def _is_present() -> bool:
 
 def is_active() -> bool:
     """Whether the current program's backtraces can have borrowed frames."""
-    return enabled and _is_present()
+    return settings.unwind and _is_present()
 
 
 def set_present(present: bool) -> None:
     """Say whether the current program space has a runtime."""
     if present and not _is_present():
-        gdb.unwinder.register_unwinder(symbols.progspace(), _unwinder)
+        gdb.unwinder.register_unwinder(modules.progspace(), _unwinder)
     elif _is_present() and not present:
         _unwinders().remove(_unwinder)
-
-
-def register() -> None:
-    _Enabled()

@@ -12,7 +12,7 @@ import re
 from typing import NamedTuple
 
 import gdb
-from gompd_inspect import Error
+from gompd_views import Error
 
 from . import borrowed, frames, unwinder
 

@@ -159,6 +159,23 @@ called_routine (struct inspect_target *target, uint64_t return_address)
   return *name ? name : NULL;
 }
 
+bool
+is_indirect_call (struct inspect_target *target, uint64_t return_address)
+{
+  const struct loaded_file *file = file_at (target, return_address - 1);
+  if (!file || !can_read_calls (target))
+    return false;
+  if (target->machine == EM_AARCH64) /* blr */
+    return (code_word (target, return_address - 4) & 0xfffffc1f) == 0xd63f0000;
+  /* GDB makes up frames for tail calls, whose pcs follow a jump.  */
+  if (has_bytes (target, return_address - 5, "\xe8")
+      || has_bytes (target, return_address - 5, "\xe9"))
+    if (file_at (target, relative_operand (target, return_address)) == file)
+      return false;
+  return !has_bytes (target, return_address - 2, "\xeb")
+         && !called_routine (target, return_address);
+}
+
 uint64_t
 body_argument (struct inspect_target *target, uint64_t return_address)
 {
@@ -172,8 +189,8 @@ body_argument (struct inspect_target *target, uint64_t return_address)
         argument = relative_operand (target, end);
       else if (has_bytes (target, end - 5, "\xbf")) /* mov $BODY, %edi */
         argument = (uint32_t)code_word (target, end - 4);
-      if (function_at (target, argument)
-          && is_outlined (real_function (target, argument)))
+      const char *symbol = function_at (target, argument);
+      if (symbol && strstr (symbol, "._omp_fn."))
         return argument;
       /* What lies before an earlier construct's call belongs to that.  */
       if (has_bytes (target, end - 5, "\xe8")

@@ -13,6 +13,9 @@
    Null for a call through a variable, and unless can_read_calls.  */
 const char *called_routine (struct inspect_target *, uint64_t return_address);
 
+/* Whether that call is known to go through a register or a variable.  */
+bool is_indirect_call (struct inspect_target *, uint64_t return_address);
+
 /* Whether the target's CPU is x86-64, i386 or AArch64.  */
 bool can_read_calls (const struct inspect_target *);
 

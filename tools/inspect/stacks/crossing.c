@@ -1,7 +1,10 @@
 /* How a debugger's unwinder gets from a worker's stack to that of the thread
-   which met the region.  inspect.h declares these routines.  */
+   which met the region.  inspect.h declares some of these routines.  */
 
-#include "inspect/model/snapshot.h"
+#include "inspect/stacks/crossing.h"
+
+#include "inspect/stacks/calls.h"
+#include "inspect/stacks/regions.h"
 
 /* How many task directives may be written one inside the other.  */
 #define MAX_SOURCE_NESTING 32
@@ -63,6 +66,46 @@ inspect_cross (struct inspect_target *target, const struct inspect_thread *ids,
   return 0;
 }
 
+int
+inspect_crossings (struct inspect_target *target,
+                   const struct inspect_thread *ids,
+                   const struct inspect_crossing **result)
+{
+  if (!begin_call (target))
+    return -1;
+  VECTOR (struct inspect_crossing) found = { 0 };
+  const struct omp_thread *omp = find_busy_omp_thread (target, ids);
+  struct list tasks = task_stack (omp ? omp->task : NULL, true);
+  FOR_EACH (struct task, task, tasks)
+    if (worker_of (task))
+      {
+        struct inspect_crossing crossing;
+        locate_enclosing_regions (omp);
+        if (!cross_below (task, &crossing))
+          break;
+        PUSH (&target->scratch, found, crossing);
+      }
+  *result = found.items;
+  return found.count;
+}
+
+int
+inspect_is_system_code (struct inspect_target *target, uint64_t address)
+{
+  return is_system_code (target, address);
+}
+
+int
+inspect_may_call_runtime (struct inspect_target *target,
+                          uint64_t return_address)
+{
+  if (!can_read_calls (target))
+    return true;
+  const char *routine = called_routine (target, return_address);
+  return routine ? starts_with (routine, "GOMP_")
+                 : !is_indirect_call (target, return_address);
+}
+
 /* Whether TASK was created by the body of its region itself, or by that of a
    task that was, and so on.  */
 static bool
@@ -97,6 +140,7 @@ inspect_stacked_tasks (struct inspect_target *target,
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
     {
       struct list tasks = tasks_in_backtrace (runtime, ids);
+      locate_enclosing_regions (find_omp_thread (runtime, ids));
       bool borrowed = false;
       FOR_EACH (struct task, task, tasks)
         {
@@ -106,7 +150,8 @@ inspect_stacked_tasks (struct inspect_target *target,
             PUSH (&target->scratch, found,
                   (struct inspect_stacked_task){
                       task->info.function, region ? region->info.function : 0,
-                      borrowed, is_written_in_region (task) });
+                      borrowed,
+                      task->info.site ? is_written_in_region (task) : -1 });
           borrowed |= worker_of (task) != NULL;
         }
     }

@@ -1,15 +1,16 @@
 /* Folding the runtime's frames into directives.
 
-   The runtime may be stripped, so its frames are told apart by where they lie:
-   the frame that holds a task's base is the one that called its body, and
-   starts that task's fold.  */
+   stock-fold.c does this for GCC's own libgomp.  Ours may be stripped too, so
+   its frames are told apart by where they lie: the frame that holds a task's
+   base is the one that called its body, and starts that task's fold.  */
 
 #include "inspect/stacks/fold.h"
 
 #include <string.h>
 
-#include "inspect/stacks/location.h"
-#include "inspect/views/words.h"
+#include "inspect/stacks/directives.h"
+#include "inspect/stacks/regions.h"
+#include "inspect/stacks/stock-fold.h"
 
 /* How many tasks in a row may fail to show up among the frames.  */
 #define LOOKAHEAD 4
@@ -34,8 +35,11 @@ struct folder
   const struct inspect_frame *frames;
   size_t count;
   struct folds folds;
-  struct fold *open; /* The fold that the previous frame is in, if any.  */
-  bool past_root;    /* That frame was a worker's root, or beyond it.  */
+  VECTOR (struct cursor) cursors;
+  VECTOR (struct stock_cursor) stock_cursors;
+  size_t last_cursor; /* The one that took the latest frame.  */
+  struct fold *open;  /* The fold that the previous frame is in, if any.  */
+  bool past_root;     /* That frame was a worker's root, or beyond it.  */
 };
 
 /* The stack address at which the frame INDEX ends.  */
@@ -75,18 +79,27 @@ task_based_at (struct folder *folder, struct cursor *cursor, size_t index)
   return NULL;
 }
 
+size_t
+first_library_frame (struct inspect_target *target, const struct folds *folds,
+                     const struct inspect_frame *frames, size_t index)
+{
+  const struct fold *last
+      = folds->count ? &folds->items[folds->count - 1] : NULL;
+  size_t taken = last ? last->shown.first + last->shown.count : 0;
+  while (index > taken && !(frames[index - 1].flags & INSPECT_FRAME_SIGNAL)
+         && is_system_code (target, frame_address (&frames[index - 1])))
+    index--;
+  return index;
+}
+
 static void
 open_fold (struct folder *folder, size_t index, struct task *task)
 {
-  /* The runtime called any C library frames just above, unless it called a
-     body there, which may have jumped to them.  */
-  size_t first = index;
-  if (!folder->open && !(task && task->info.exit_frame))
-    while (first > folder->folds.settled
-           && !(folder->frames[first - 1].flags & INSPECT_FRAME_SIGNAL)
-           && is_system_code (folder->target,
-                              frame_address (&folder->frames[first - 1])))
-      first--;
+  /* A body may have jumped to the C library.  */
+  size_t first = task && task->info.exit_frame
+                     ? index
+                     : first_library_frame (folder->target, &folder->folds,
+                                            folder->frames, index);
   PUSH (&folder->target->scratch, folder->folds,
         (struct fold){ .shown.first = first, .task = task });
   folder->open = &folder->folds.items[folder->folds.count - 1];
@@ -145,124 +158,51 @@ fold_frame (struct folder *folder, struct cursor *cursor, size_t index)
   return true;
 }
 
-static const char *
-spell (struct inspect_target *target, const char *construct,
-       const struct location *location)
-{
-  return intern (target,
-                 arena_format (&target->scratch, "%s %s",
-                               is_fortran (location) ? "!$omp" : "#pragma omp",
-                               construct));
-}
-
-/* The directive that waits in this way, or the routine if it starts so.  */
-static const char *
-waiting_call (gompd_wait_kind_t kind)
-{
-  switch (kind)
-    {
-    case gompd_wait_barrier:
-    case gompd_wait_workshare_barrier:
-      return "barrier";
-    case gompd_wait_copyprivate:
-      return "single copyprivate";
-    case gompd_wait_taskwait:
-      return "taskwait";
-    case gompd_wait_taskgroup:
-      return "taskgroup";
-    case gompd_wait_lock:
-      return "omp_set_lock";
-    case gompd_wait_nest_lock:
-      return "omp_set_nest_lock";
-    case gompd_wait_critical:
-    case gompd_wait_named_critical:
-      return "critical";
-    case gompd_wait_atomic:
-      return "atomic";
-    case gompd_wait_ordered:
-    case gompd_wait_doacross:
-      return "ordered";
-    default:
-      return NULL;
-    }
-}
-
-void
-name_construct (struct inspect_target *target, struct fold *fold)
-{
-  struct task *task = fold->task, *below = task_below (task);
-  const struct location *location
-      = construct_at (task->runtime, task->info.function, task->info.site);
-  fold->shown.text = spell (target, construct_name (task), location);
-  fold->shown.file = location->file;
-  fold->shown.line = location->line;
-
-  struct thread *other = below && worker_of (task)
-                             ? thread_of (task->runtime, below->info.thread)
-                             : NULL;
-  if (other && other->label)
-    fold->shown.note = arena_format (
-        &target->scratch, "%s thread %s",
-        fold->shown.crosses ? "continues on" : "met by", other->label);
-  else if (below && !is_implicit (task) && wait_of (below) != gompd_wait_none)
-    fold->shown.note = arena_format (&target->scratch, "run %s",
-                                     wait_summary (wait_of (below)));
-
-  /* No frame of the program's shows this wait.  */
-  const struct omp_thread *omp
-      = get_omp_thread (task->runtime, task->info.thread);
-  if (omp && omp->task == task && omp->wait.kind == gompd_wait_closing_barrier)
-    fold->shown.note
-        = arena_format (&target->scratch, "at its closing barrier%s%s",
-                        fold->shown.note ? ", " : "",
-                        fold->shown.note ? fold->shown.note : "");
-}
-
+/* Fill in the text of FOLD, which runs no body.  */
 static void
-name_call (struct folder *folder, struct fold *fold,
-           const struct omp_thread *omp)
+name_plain_fold (struct folder *folder, struct fold *fold,
+                 const struct omp_thread *omp)
 {
-  struct inspect_target *target = folder->target;
-  size_t end = fold->shown.first + fold->shown.count;
-  const char *symbol
-      = real_function (target, frame_address (&folder->frames[end - 1]))
-            ->symbol;
-  fold->shown.text = symbol ? symbol : "OpenMP runtime";
-  if (!omp)
-    return;
-  if (omp->info.state == ompt_state_idle)
-    {
-      fold->shown.text = "idle OpenMP worker";
-      fold->is_wait = true;
-    }
-  if (!omp->task || omp->wait.kind == gompd_wait_none
-      || omp->task->info.enter_frame < folder->frames[fold->shown.first].sp
-      || omp->task->info.enter_frame >= frame_end (folder, end - 1))
-    return;
+  size_t last = fold->shown.first + fold->shown.count - 1;
+  const struct task *task = omp ? omp->task : NULL;
+  bool is_elsewhere
+      = task
+        && (task->info.enter_frame < folder->frames[fold->shown.first].sp
+            || task->info.enter_frame >= frame_end (folder, last));
+  name_call (
+      folder->target, fold,
+      real_function (folder->target, frame_address (&folder->frames[last]))
+          ->symbol,
+      is_elsewhere ? NULL : omp);
+}
 
-  fold->is_wait = true;
-  const char *call = waiting_call (omp->wait.kind);
-  const struct location *location = task_call_location (omp->task);
-  if (!call)
-    call = strstr (fold->shown.text, "taskwait") ? "taskwait" : "task";
-  fold->shown.text
-      = starts_with (call, "omp_") ? call : spell (target, call, location);
-  if (!starts_with (call, "omp_"))
-    {
-      fold->shown.file = location->file;
-      fold->shown.line = location->line;
-    }
+/* What RUNTIME knows of THREAD.  Either of these two may be null.  */
+static const struct omp_thread *
+part_in (const struct runtime *runtime, const struct thread *thread)
+{
+  const struct omp_thread *omp = thread ? thread->omp : NULL;
+  while (omp && omp->runtime != runtime)
+    omp = omp->next;
+  return omp;
+}
+
+static struct stock_cursor
+start_stock_cursor (struct runtime *runtime, const struct thread *thread)
+{
+  const struct omp_thread *omp = part_in (runtime, thread);
+  locate_enclosing_regions (omp);
+  return (struct stock_cursor){ .runtime = runtime,
+                                .omp = omp,
+                                .tasks
+                                = task_stack (omp ? omp->task : NULL, true) };
 }
 
 static struct cursor
 start_cursor (struct runtime *runtime, const struct thread *thread,
               const struct folder *folder)
 {
-  struct cursor cursor = { .runtime = runtime };
-  for (const struct omp_thread *omp = thread ? thread->omp : NULL; omp;
-       omp = omp->next)
-    if (omp->runtime == runtime)
-      cursor.omp = omp;
+  struct cursor cursor
+      = { .runtime = runtime, .omp = part_in (runtime, thread) };
   if (!cursor.omp)
     return cursor;
   struct task *top = cursor.omp->task;
@@ -279,38 +219,64 @@ start_cursor (struct runtime *runtime, const struct thread *thread,
   return cursor;
 }
 
+/* If the frame INDEX is a runtime's, fold it and perhaps some more.  Return
+   the number of the next frame, or else 0.  */
+static size_t
+fold_next (struct folder *folder, size_t index)
+{
+  for (size_t i = 0; i < folder->cursors.count; i++)
+    {
+      size_t which = (folder->last_cursor + i) % folder->cursors.count;
+      if (fold_frame (folder, &folder->cursors.items[which], index))
+        {
+          folder->last_cursor = which;
+          folder->open->shown.count = index + 1 - folder->open->shown.first;
+          return index + 1;
+        }
+    }
+  folder->open = NULL;
+  for (size_t i = 0; i < folder->stock_cursors.count; i++)
+    {
+      struct stock_cursor *cursor = &folder->stock_cursors.items[i];
+      if (is_runtime_code (cursor->runtime,
+                           frame_address (&folder->frames[index])))
+        return fold_stock_frames (&folder->folds, cursor, folder->frames,
+                                  folder->count, index);
+    }
+  return 0;
+}
+
 struct folds
 fold_frames (struct inspect_target *target, const struct thread *thread,
              const struct inspect_frame *frames, size_t count)
 {
   struct folder folder
       = { .target = target, .frames = frames, .count = count };
-  VECTOR (struct cursor) cursors = { 0 };
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
-    PUSH (&target->scratch, cursors, start_cursor (runtime, thread, &folder));
+    if (runtime->stock)
+      PUSH (&target->scratch, folder.stock_cursors,
+            start_stock_cursor (runtime, thread));
+    else
+      PUSH (&target->scratch, folder.cursors,
+            start_cursor (runtime, thread, &folder));
 
-  for (size_t index = 0, last = 0; index < count; index++)
+  for (size_t index = 0; index < count;)
     {
-      bool folded = false;
-      for (size_t i = 0; !folded && i < cursors.count; i++)
-        if ((folded = fold_frame (
-                 &folder, &cursors.items[(last + i) % cursors.count], index)))
-          last = (last + i) % cursors.count;
-      if (folded)
-        folder.open->shown.count = index + 1 - folder.open->shown.first;
-      else
-        folder.open = NULL;
-      if (!folded && !is_system_code (target, frame_address (&frames[index])))
+      size_t next = fold_next (&folder, index);
+      if (!next && !is_system_code (target, frame_address (&frames[index])))
         folder.folds.settled = index + 1;
+      index = next ? next : index + 1;
     }
 
   for (size_t i = 0; i < folder.folds.count; i++)
     {
       struct fold *fold = &folder.folds.items[i];
+      if (fold->shown.text)
+        continue;
       if (fold->task)
         name_construct (target, fold);
       else
-        name_call (&folder, fold, thread ? thread->omp : NULL);
+        name_plain_fold (&folder, fold, thread ? thread->omp : NULL);
     }
   return folder.folds;
 }

@@ -23,8 +23,10 @@ struct folds
 struct folds fold_frames (struct inspect_target *, const struct thread *,
                           const struct inspect_frame *frames, size_t count);
 
-/* Fill in the text of FOLD from its TASK.  */
-void name_construct (struct inspect_target *, struct fold *fold);
+/* The runtime's frame INDEX has called those of the C library just inside it.
+   Return the first of these that is in none of FOLDS, or else INDEX.  */
+size_t first_library_frame (struct inspect_target *, const struct folds *folds,
+                            const struct inspect_frame *frames, size_t index);
 
 /* The address of the instruction that FRAME is at.  */
 static inline uint64_t

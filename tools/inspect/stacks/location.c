@@ -8,6 +8,7 @@
 #include "inspect/stacks/calls.h"
 #include "inspect/stacks/fold.h"
 #include "inspect/stacks/libraries.h"
+#include "inspect/stacks/regions.h"
 
 /* Unwinding is dear, so it goes in steps.  The last is enough to get out of
    the C library, and out of most others.  */
@@ -50,7 +51,7 @@ users_location (struct inspect_target *target, uint64_t address)
 const struct location *
 task_call_location (const struct task *task)
 {
-  uint64_t site = task->info.enter_site;
+  uint64_t site = locate_call (task);
   /* After a tail call, the body's directive is the best there is.  */
   if (!site || !is_users_code (task->runtime->target, site - 1))
     return construct_at (task->runtime, task->info.function, task->info.site);
@@ -121,6 +122,7 @@ thread_location (struct inspect_target *target, struct thread *thread)
   struct users_frame found = find_users_frame (target, thread);
   if (found.location)
     return found.location;
+  locate_enclosing_regions (thread->omp);
   if (task && (task->info.function || task->info.site))
     return task_call_location (task);
   return found.in_python ? &python : NULL;
@@ -148,6 +150,8 @@ written_name (struct inspect_target *target, const char *symbol)
     if (starts_with (name, prefixes[i]))
       name += strlen (prefixes[i]);
   name += starts_with (name, "PMPI_") ? 1 : strspn (name, "_");
+  if (starts_with (name, "cxa_"))
+    return symbol;
 
   int length = strlen (name);
   if (length > 4 && strcmp (name + length - 4, "_chk") == 0)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "inspect/stacks/fold.h"
+#include "inspect/stacks/regions.h"
 #include "inspect/views/words.h"
 
 /* At a region's breakpoints, the current region is not the task's.  */
@@ -175,12 +176,15 @@ inspect_parent (struct inspect_target *target,
   struct omp_thread *omp = find_busy_omp_thread (target, ids);
   if (!omp || !omp->task)
     return FAIL (target, "This thread is not running an OpenMP task.");
+  locate_tasks (omp);
+  locate_enclosing_regions (omp);
   struct task *task = owner_of_frame (omp->task, sp);
   if (!task->info.parent)
     return FAIL (target, "The initial task has no generating task.");
   struct task *parent = get_task (task->runtime, task->info.parent);
   if (!parent)
     return FAIL (target, "The generating task cannot be read.");
+  locate_tasks (get_omp_thread (task->runtime, parent->info.thread));
   if (parent->info.status != gompd_task_started
       || wait_of (parent) == gompd_wait_closing_barrier)
     return FAIL (target, "The generating task, the %s, has finished.",

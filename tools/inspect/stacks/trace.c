@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-#include "inspect/stacks/fold.h"
+#include "inspect/stacks/directives.h"
 #include "inspect/stacks/libraries.h"
+#include "inspect/stacks/regions.h"
 #include "inspect/views/words.h"
 
 /* How many of THREAD's frames are left without the C library's start-up.  */
@@ -99,6 +100,8 @@ own_trace (struct inspect_target *target, struct thread *thread)
   struct arena *arena = &target->state.arena;
   struct trace *trace = thread->own_trace = NEW (arena, struct trace);
   load_frames (target, thread, MAX_FRAMES);
+  for (const struct omp_thread *omp = thread->omp; omp; omp = omp->next)
+    locate_tasks (omp);
   const struct inspect_frame *frames = thread->frames.items;
   size_t count = count_useful_frames (target, thread);
   struct folds folds = fold_frames (target, thread, frames, count);
@@ -224,7 +227,8 @@ trace_across_threads (struct inspect_target *target, struct thread *thread,
   task = add_piece (target, &trace, arena, thread, task, true);
   while (task && (thread = thread_of (task->runtime, task->info.thread)))
     {
-      if (trace.count >= MAX_FRAMES)
+      if (trace.count >= MAX_FRAMES
+          || (task->runtime->stock && !task->info.enter_frame))
         {
           PUSH (arena, trace, gap_line (thread, 0));
           break;

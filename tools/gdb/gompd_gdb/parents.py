@@ -1,0 +1,161 @@
+"""What the unwinder needs from the stacks of the threads that met regions.
+
+GDB shows only the selected thread's frames, and selecting another inside an
+unwinder would free the frame being unwound.  So those threads are visited
+beforehand: when the program stops, and before the commands that use frames.
+
+GCC's own libgomp does not record where the parent thread is, so there every
+crossing needs a visit.  Ours does, and needs one only for "activations".
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import itertools
+from typing import Iterable, NamedTuple
+
+import gdb
+from gompd_abi import Crossing
+from gompd_views import Error
+
+from . import activations, cpus, frames, lookups, process
+
+_MAX_CALLERS = 10000
+
+# x86-64's "mov $15, %rax; syscall", which returns from a signal handler.  The
+# C library keeps it within a page of sigaction, but does not export it.
+_X86_64_SIGRETURN = b"\x48\xc7\xc0\x0f\0\0\0\x0f\x05"
+_PAGE = 4096
+
+
+class Parent(NamedTuple):
+    """The frame that met a region, on its own thread."""
+
+    registers: list[tuple[gdb.RegisterDescriptor, gdb.Value]]
+    # The pcs of that frame and of all its callers.
+    callers: list[int]
+    # See _signal_trampoline.  Only GCC's own libgomp needs one.
+    trampoline: int | None
+
+
+_parents: dict[tuple[int, int, int], Parent | None] = {}
+# By the global number of each thread that has been seen to.
+_crossings: dict[int, list[Crossing]] = {}
+# How often those have become stale.
+_generation = 0
+_in_function_call = False
+
+
+def _key(crossing: Crossing) -> tuple[int, int, int]:
+    return gdb.selected_inferior().num, crossing.lwp, crossing.sp
+
+
+def parent_at(crossing: Crossing) -> Parent | None:
+    return _parents.get(_key(crossing))
+
+
+def crossings() -> list[Crossing]:
+    """Those in the selected thread's backtrace, if it has been seen to."""
+    thread = gdb.selected_thread()
+    return _crossings.get(thread.global_num, []) if thread else []
+
+
+def _signal_trampoline() -> int | None:
+    """Some code that GDB takes for the return from a signal handler."""
+    for address in lookups.addresses_of("__kernel_rt_sigreturn"):
+        return address
+    for address in lookups.addresses_of("sigaction"):
+        return gdb.selected_inferior().search_memory(
+            address - _PAGE, 2 * _PAGE, _X86_64_SIGRETURN)
+    return None
+
+
+def _read_parent(target: process.Process, crossing: Crossing) -> Parent | None:
+    thread = target.thread_known_as(crossing.lwp, crossing.pthread)
+    if thread is None or not target.visit(thread):
+        return None
+    outer = list(itertools.islice(itertools.dropwhile(
+        lambda frame: frames.stack_pointer(frame) < crossing.sp,
+        frames.real_frames()), _MAX_CALLERS))
+    registers = cpus.registers_of(outer[0].architecture()) if outer else None
+    if registers is None:
+        return None
+    values = ((register, outer[0].read_register(register))
+              for register in registers.preserved)
+    return Parent([(register, value) for register, value in values
+                   if not value.is_optimized_out],
+                  [int(frame.pc()) for frame in outer],
+                  None if crossing.bridge_pc else _signal_trampoline())
+
+
+def _visit_for(target: process.Process, thread: gdb.InferiorThread) -> None:
+    ids = target.describe(thread)
+    found = _crossings[thread.global_num] = target.crossings(ids)
+    unread = [each for each in found if _key(each) not in _parents]
+    if unread and (not all(each.bridge_pc for each in found)
+                   or target.stacked_tasks(ids)
+                   or any(map(activations.departed_host, found))):
+        for crossing in unread:
+            _parents[_key(crossing)] = _read_parent(target, crossing)
+    if found and not all(each.bridge_pc for each in found):
+        target.unwind_afresh()
+
+
+def visit(threads: Iterable[gdb.InferiorThread] | None = None) -> None:
+    """Prepare the backtraces of THREADS, or else of the selected thread."""
+    due = [thread for thread in threads or [gdb.selected_thread()]
+           if thread is not None and thread.is_valid() and thread.is_stopped()
+           and thread.global_num not in _crossings]
+    if not due or lookups.unwinding:
+        return
+    with contextlib.suppress(Error, gdb.error):
+        target = process.current()
+        if not target.busy:
+            with target.visiting_threads():
+                for thread in due:
+                    _visit_for(target, thread)
+
+
+def _visit_all(generation: int) -> None:
+    if generation == _generation:
+        visit(gdb.selected_inferior().threads())
+
+
+def visit_all_when_idle() -> None:
+    """GDB/MI's commands have no hooks, and may ask for any thread's stack."""
+    gdb.post_event(functools.partial(_visit_all, _generation))
+
+
+def forget(_event: object = None) -> None:
+    global _generation
+    _generation += 1
+    if not _in_function_call:
+        _crossings.clear()
+        _parents.clear()
+
+
+def _on_function_call(event: object) -> None:
+    """Keep the selected thread's parents, whose regions cannot end meanwhile.
+
+    After the call, GDB looks for the frame that was selected.
+    """
+    global _in_function_call
+    thread = gdb.selected_thread()
+    kept = crossings()
+    kept_parents = {_key(each): _parents[_key(each)] for each in kept
+                    if _key(each) in _parents}
+    _in_function_call = False
+    forget()
+    _in_function_call = type(event).__name__ == "InferiorCallPreEvent"
+    if kept and not any(each.may_end for each in kept):
+        _crossings[thread.global_num] = kept
+        _parents.update(kept_parents)
+    if not _in_function_call:
+        visit_all_when_idle()
+
+
+def follow_events() -> None:
+    for name in "cont", "stop", "exited", "new_objfile", "register_changed":
+        getattr(gdb.events, name).connect(forget)
+    gdb.events.inferior_call.connect(_on_function_call)
