@@ -42,10 +42,10 @@ original_fault (struct inspect_target *target, struct thread *thread)
   struct fault fault = {
     .sp = thread->frames.count ? frames[0].sp : 0,
     /* With SI_KERNEL the CPU has named no address.  */
-    .has_address = is_memory_fault (thread)
-                   && (thread->ids.fault_address
-                       || (thread->signal_code > 0
-                           && thread->signal_code != SI_KERNEL)),
+    .has_address
+    = is_memory_fault (thread)
+      && (thread->ids.fault_address
+          || (thread->signal_code > 0 && thread->signal_code != SI_KERNEL)),
     .address = thread->ids.fault_address,
   };
   for (size_t i = 0; i + 1 < thread->frames.count && i < HANDLER_FRAMES; i++)
@@ -53,10 +53,11 @@ original_fault (struct inspect_target *target, struct thread *thread)
       if (!(frames[i].flags & INSPECT_FRAME_SIGNAL))
         continue;
       fault.sp = frames[i + 1].sp;
-      /* A handler such as gfortran's has raised the signal again.  */
+      /* A handler has raised the signal again, as gfortran's does, or has
+         aborted.  */
       for (size_t row = 0; row < LENGTH (saved_addresses); row++)
         if (saved_addresses[row].machine == target->machine
-            && is_memory_fault (thread) && thread->signal_code == SI_TKILL)
+            && thread->signal_code == SI_TKILL)
           fault.has_address = read_pointer (
               target, frames[i].sp + saved_addresses[row].offset,
               &fault.address);
@@ -70,7 +71,8 @@ static struct task *
 late_task (const struct thread *thread)
 {
   struct task *task = thread->omp ? thread->omp->task : NULL;
-  if (!task || is_implicit (task) || (task->info.flags & gompd_task_undeferred))
+  if (!task || is_implicit (task)
+      || (task->info.flags & gompd_task_undeferred))
     return NULL;
   struct task *parent = get_task (task->runtime, task->info.parent);
   return parent
@@ -86,8 +88,11 @@ add_crash (struct inspect_target *target, struct thread *thread)
   struct fault *fault = NEW (&target->state.arena, struct fault);
   *fault = original_fault (target, thread);
   enum cause cause = CAUSE_STACK_OVERFLOW;
-  const void *facts
-      = is_memory_fault (thread) ? find_overflow (target, thread, fault) : NULL;
+  const void *facts = is_memory_fault (thread) || fault->has_address
+                          ? find_overflow (target, thread, fault)
+                          : NULL;
+  /* Under an abort, the saved address may be that of an earlier fault.  */
+  fault->has_address &= is_memory_fault (thread);
   /* A waiting thread was sent the signal, to get a core of a hang.  */
   if (!facts && (thread->blocked || is_idle (thread)))
     return NULL;
@@ -125,10 +130,9 @@ say_signal (struct inspect_target *target, const struct finding *finding)
 {
   const struct fault *fault = finding->facts;
   struct thread *thread = first_root (finding);
-  const char *text
-      = SAY (target, "%s got %s%s", thread_name (target, thread, true),
-             signal_name (target, thread->ids.signal),
-             in_location (target, thread));
+  const char *text = SAY (
+      target, "%s got %s%s", thread_name (target, thread, true),
+      signal_name (target, thread->ids.signal), in_location (target, thread));
   if (!fault->has_address)
     return text;
   const char *variable = variable_at (target, fault->address);

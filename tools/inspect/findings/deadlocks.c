@@ -229,16 +229,24 @@ doubt_about (const struct thread *thread, bool is_inversion)
          "hold";
 }
 
-/* Of the waits for nobody in particular, a handler can end those that are not
-   for a lock or a condition variable.  */
+/* Whether a signal handler might end a sleep of all threads.  None leaves a
+   critical, and only a semaphore or an event waits for CONTROL_SIGNALS.  */
 static bool
 handler_may_wake (struct inspect_target *target, const struct finding *finding)
 {
-  bool wakeable = finding->cause == CAUSE_EVENT;
+  uint64_t signals
+      = finding->cause == CAUSE_EVENT ? WORK_SIGNALS | CONTROL_SIGNALS : 0;
   FOR_EACH (struct thread, thread, target->state.threads)
-    wakeable |= thread->blocked && thread->wait->holder_status == HOLDER_NONE
-                && thread->wait->kind->may_be_semaphore;
-  return catches (target, WORK_SIGNALS | (wakeable ? CONTROL_SIGNALS : 0));
+    {
+      const struct wait_kind *kind = thread->wait->kind;
+      if (!thread->blocked || !waits_for_anybody (thread))
+        continue;
+      if (kind->may_be_semaphore || !kind->is_lock)
+        signals |= WORK_SIGNALS;
+      if (kind->may_be_semaphore && !kind->is_lock)
+        signals |= CONTROL_SIGNALS;
+    }
+  return signals && catches (target, signals);
 }
 
 static bool
