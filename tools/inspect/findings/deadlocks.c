@@ -75,7 +75,7 @@ causes_deadlock (const struct graph *graph, const struct thread *thread,
     *cause = CAUSE_REFUSED_LOCK;
   else if (wait->holder_status == HOLDER_ENDED)
     *cause = CAUSE_ENDED_HOLDER, *key = wait->object;
-  else if (wait->holder && is_idle (wait->holder))
+  else if (wait->holder && is_idle (wait->holder) && wait->kind->held_by)
     *cause = CAUSE_IDLE_HOLDER, *key = wait->object;
   else
     return false;
@@ -258,7 +258,7 @@ all_are_asleep (struct inspect_target *target)
     if (!thread->blocked && !thread->omp && !is_asleep (target, thread))
       return false;
   FOR_EACH (struct thread, thread, state->threads)
-    if (!thread->gone && !is_asleep (target, thread))
+    if (!is_at_rest (target, thread))
       return false;
   return state->threads.count && !state->damage && !state->snapshot->moving;
 }

@@ -45,9 +45,22 @@ is_in_signal_handler (struct inspect_target *target, struct thread *thread)
 }
 
 bool
+is_at_rest (struct inspect_target *target, struct thread *thread)
+{
+  const struct omp_thread *omp = thread->omp;
+  /* The reader of GCC's libgomp tells a wait from the loop that a thread spins
+     in, so one that spins is known to do nothing else.  */
+  bool spins
+      = omp && omp->runtime->stock
+        && (is_idle (thread) ? omp->info.wait_id != 0
+                             : thread->blocked && waits_in_openmp (thread));
+  return thread->gone || spins || is_asleep (target, thread);
+}
+
+bool
 may_stir (struct inspect_target *target, struct thread *thread)
 {
-  if (thread->gone || is_asleep (target, thread))
+  if (is_at_rest (target, thread))
     return false;
   /* An idle worker of GCC's libgomp may be on its way to the barrier at which
      the next region starts, where the initial thread waits for it.  */
@@ -74,6 +87,11 @@ static node_t
 condition_of (struct builder *builder, const struct thread *thread)
 {
   const struct wait *wait = thread->wait;
+  /* An idle worker that is awake may be on its way out, in which it runs
+     destructors and ends a join.  */
+  if (wait->holder && !waits_in_openmp (thread) && is_idle (wait->holder)
+      && !is_at_rest (builder->target, wait->holder))
+    return 0;
   if (wait->holder)
     return wait->holder->node;
   if (wait->holder_status == HOLDER_ENDED

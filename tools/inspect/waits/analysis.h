@@ -21,8 +21,11 @@ struct blockers
    and the BLOCKERS of those that are blocked.  */
 void analyze_waits (struct inspect_target *, struct graph *);
 
-/* Whether THREAD's wait can be ended by some thread, but none that we know.  */
+/* Whether THREAD's wait can be ended by some thread, but none that we know. */
 bool waits_for_anybody (const struct thread *thread);
+
+/* Whether THREAD provably does nothing until another changes something.  */
+bool is_at_rest (struct inspect_target *, struct thread *thread);
 
 /* Whether THREAD, which the graph has found impossible, may still run some of
    the program's code: a signal handler, or a task that it is just taking.  */
