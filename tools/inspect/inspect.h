@@ -48,10 +48,10 @@ struct inspect_frame
   uint64_t flags;
 };
 
-/* Each callback gets the CONTEXT given to inspect_open, and is called only
-   when its answer is needed and not cached.  Those that return nothing answer
-   by calling the inspect_reply function named, or not at all if they know
-   nothing.  They must call no other function of this library.  */
+/* Each callback gets the CONTEXT given to inspect_open_process, and is called
+   only when its answer is needed and not cached.  Those that return nothing
+   answer by calling the inspect_reply function named, or not at all if they
+   know nothing.  They must call no other function that takes the target.  */
 struct inspect_callbacks
 {
   /* Return 0 if all SIZE bytes were copied.  Reads are mostly whole pages.  */
@@ -156,11 +156,6 @@ struct inspect_process
 struct inspect_target *
 inspect_open_process (const struct inspect_callbacks *callbacks, void *context,
                       const struct inspect_process *process);
-/* The old form, which ignores the optional callbacks.  */
-struct inspect_target *inspect_open (const struct inspect_callbacks *callbacks,
-                                     void *context, uint64_t pid,
-                                     const char *name, int pointer_size,
-                                     int big_endian);
 void inspect_close (struct inspect_target *);
 
 /* Drop cached memory, threads and frames.  Call this when the process has run
@@ -272,13 +267,13 @@ struct inspect_stacked_task
   uint64_t function, region_function; /* As in inspect_position.  */
   int64_t borrowed;                   /* It is on another thread's stack.  */
   /* Its directive is known to be written inside that of its region, so the
-     frames that met the region are the right ones for it too.  */
+     frames that met the region are the right ones for it too.  -1 if the
+     runtime does not record that.  */
   int64_t in_region;
 };
 
 /* Point *TASKS to the deferred explicit tasks in THREAD's backtrace across
-   threads, innermost first.  Return their number, or -1.  This calls neither
-   list_threads nor list_frames.  */
+   threads, innermost first.  Return their number, or -1.  */
 int inspect_stacked_tasks (struct inspect_target *,
                            const struct inspect_thread *thread,
                            const struct inspect_stacked_task **tasks);
@@ -303,8 +298,7 @@ struct inspect_fold
    show as usual.
 
    COMPLETE says that there are no more frames.  Otherwise only the first
-   *SETTLED are decided; to stay lazy, ask again with twice as many.  This
-   does not call list_frames.  */
+   *SETTLED are decided; to stay lazy, ask again with twice as many.  */
 int inspect_fold (struct inspect_target *, const struct inspect_thread *thread,
                   const struct inspect_frame *frames, int count, int complete,
                   const struct inspect_fold **folds, int *settled);

@@ -27,6 +27,7 @@ static const struct kind_row
 /* clang-format off */
 static const struct cause_row causes[] = {
   [CAUSE_FOREIGN_STACK] = { "foreign_stack", KIND_ERROR, 0, say_foreign_stack },
+  [CAUSE_FORTRAN_ERROR] = { "fortran_error", KIND_ERROR, 1, say_fortran_error },
 
   [CAUSE_STACK_OVERFLOW] = { "stack_overflow", KIND_CRASH, 0, say_overflow,
                              .title = "Stack overflow" },

@@ -8,6 +8,8 @@
 
 #include "inspect/findings/exceptions.h"
 #include "inspect/findings/stack-faults.h"
+#include "inspect/stacks/fold.h"
+#include "inspect/stacks/location.h"
 #include "inspect/views/words.h"
 
 /* Enough for a handler that prints a backtrace and raises the signal again. */
@@ -111,13 +113,39 @@ add_crash (struct inspect_target *target, struct thread *thread)
   return finding;
 }
 
+/* Whether libgfortran is ending the process on THREAD, and not for a STOP.  A
+   debugger can stop there.  */
+static bool
+exits_for_fortran_error (struct inspect_target *target, struct thread *thread)
+{
+  if (thread->wait->kind || is_idle (thread)
+      || !find_symbol (target, "_gfortran_runtime_error").count)
+    return false;
+  const char *routine = entry_call (target, thread).routine;
+  if (!starts_with (routine, "_gfortran_") || strstr (routine, "stop")
+      || strstr (routine, "exit"))
+    return false;
+  for (size_t i = 0; i < thread->frames.count && i < HANDLER_FRAMES; i++)
+    {
+      const char *symbol
+          = elf_symbol_at (target, frame_address (&thread->frames.items[i]));
+      if (symbol
+          && (!strcmp (symbol, "exit") || !strcmp (symbol, "__GI_exit")))
+        return true;
+    }
+  return false;
+}
+
 void
 find_crashes (struct inspect_target *target, struct graph *graph)
 {
   FOR_EACH (struct thread, thread, target->state.threads)
     {
-      struct finding *finding
-          = thread->ids.signal ? add_crash (target, thread) : NULL;
+      struct finding *finding = NULL;
+      if (thread->ids.signal)
+        finding = add_crash (target, thread);
+      else if (exits_for_fortran_error (target, thread))
+        finding = add_finding (target, CAUSE_FORTRAN_ERROR);
       if (!finding)
         continue;
       add_root (target, finding, thread);
@@ -156,4 +184,15 @@ say_late_task (struct inspect_target *target, const struct finding *finding)
               "%s; the %s runs %s; if it uses that scope's data, a taskwait "
               "is missing",
               say_signal (target, finding), task_name (task), when);
+}
+
+const char *
+say_fortran_error (struct inspect_target *target,
+                   const struct finding *finding)
+{
+  struct thread *thread = first_root (finding);
+  return SAY (
+      target,
+      "%s has met a Fortran runtime error%s, and is ending the process",
+      thread_name (target, thread, true), in_location (target, thread));
 }

@@ -15,6 +15,6 @@ struct fault
 
 void find_crashes (struct inspect_target *, struct graph *);
 
-wording say_signal, say_late_task;
+wording say_signal, say_late_task, say_fortran_error;
 
 #endif

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "inspect/stacks/regions.h"
+
 static struct arena *
 arena_of (struct runtime *runtime)
 {
@@ -330,6 +332,7 @@ take_snapshot (struct inspect_target *target)
     }
 
   find_gone_threads (target);
+  locate_regions (target);
 
   size_t outermost = 0;
   FOR_EACH (struct region, region, snapshot->regions)

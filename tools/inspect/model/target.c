@@ -2,7 +2,6 @@
 
 #include "inspect/model/target.h"
 
-#include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,19 +19,6 @@ inspect_open_process (const struct inspect_callbacks *callbacks, void *context,
   target->pointer_size = process->pointer_size == 4 ? 4 : 8;
   target->big_endian = process->big_endian;
   return target;
-}
-
-struct inspect_target *
-inspect_open (const struct inspect_callbacks *callbacks, void *context,
-              uint64_t pid, const char *name, int pointer_size, int big_endian)
-{
-  struct inspect_callbacks all = { 0 };
-  memcpy (&all, callbacks,
-          offsetof (struct inspect_callbacks, list_registers));
-  return inspect_open_process (
-      &all, context,
-      &(struct inspect_process){ pid, name, big_endian ? EM_S390 : EM_NONE,
-                                 pointer_size, big_endian });
 }
 
 void
