@@ -2,10 +2,12 @@
 
 #include <argp.h>
 #include <errno.h>
+#include <error.h>
 #include <stdlib.h>
 
 #include "cli/commands.h"
 #include "report/dumps.h"
+#include "report/parser.h"
 #include "report/report.h"
 
 static error_t
@@ -21,6 +23,16 @@ parse_option (int key, char *arg, struct argp_state *state)
   return 0;
 }
 
+/* Jansson would report a lack of memory as a syntax error.  */
+static void *
+allocate_or_exit (size_t size)
+{
+  void *memory = malloc (size);
+  if (!memory)
+    error (EXIT_FAILURE, 0, "out of memory");
+  return memory;
+}
+
 int
 merge_command (int argc, char **argv)
 {
@@ -33,15 +45,17 @@ merge_command (int argc, char **argv)
     .args_doc = "FILE...",
     .doc
     = "Fold dumps from 'gompd stack --json' into one report, outliers first."
-      "\vA FILE may hold several dumps, and - is standard input.  A bad "
+      "\vA FILE may hold several dumps, be compressed, or have a launcher's "
+      "label on each line; - is standard input.  A bad "
       "dump is named and left out.\n\n" EXIT_STATUS_HELP
   };
   bool json = false;
   int first;
   argp_parse (&argp, argc, argv, 0, &first, &json);
 
+  json_set_alloc_funcs (allocate_or_exit, free);
   struct output output = { stdout, json ? FORMAT_JSON : FORMAT_TEXT,
-                           wants_color (), .several = true };
+                           wants_color (fileno (stdout)), .several = true };
   for (char **name = argv + first; *name; name++)
     {
       FILE *in = strcmp (*name, "-") == 0 ? stdin : fopen (*name, "re");

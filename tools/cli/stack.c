@@ -8,18 +8,49 @@
 #include <sys/stat.h>
 
 #include "cli/commands.h"
+#include "process/clock.h"
 #include "process/core.h"
 #include "process/live.h"
+#include "process/proc.h"
 #include "report/output.h"
 #include "report/report.h"
+
+enum
+{
+  OPTION_SAMPLE = 0x100,
+  OPTION_TREE
+};
+
+/* A live process to report on.  */
+struct subject
+{
+  pid_t pid;
+  bool named; /* By the user, who should hear if it has ended.  */
+  struct process process;
+  struct progress *progress; /* While it is being sampled.  */
+};
 
 struct request
 {
   struct arena arena;
   const char *core, *program, *sysroot;
-  VECTOR (pid_t) pids;
+  double sample_seconds;
+  bool tree;
+  struct list subjects;
+  struct map subjects_by_pid;
   struct output output;
 };
+
+static void
+add_subject (struct request *request, pid_t pid, bool named)
+{
+  if (map_get (&request->subjects_by_pid, pid))
+    return;
+  struct subject *subject = NEW (&request->arena, struct subject);
+  *subject = (struct subject){ .pid = pid, .named = named };
+  map_put (&request->arena, &request->subjects_by_pid, pid, subject);
+  PUSH (&request->arena, request->subjects, subject);
+}
 
 /* Lists as from pgrep -d, and a quoted "$(pgrep ...)" are welcome.  */
 static void
@@ -36,11 +67,7 @@ parse_pids (struct argp_state *state, char *text)
         argp_error (state,
                     "'%s' is not a process id; for a core file, use --core",
                     escape (&request->arena, word));
-      bool known = false;
-      for (size_t i = 0; i < request->pids.count; i++)
-        known |= request->pids.items[i] == pid;
-      if (!known)
-        PUSH (&request->arena, request->pids, pid);
+      add_subject (request, pid, true);
     }
 }
 
@@ -75,6 +102,15 @@ parse_option (int key, char *arg, struct argp_state *state)
     case 's':
       require_file (state, request->sysroot = arg, S_IFDIR);
       return 0;
+    case OPTION_SAMPLE:
+      if (!parse_time (arg, &request->sample_seconds)
+          || request->sample_seconds <= 0)
+        argp_error (state, "'%s' is not a time such as 2s or 1m",
+                    escape (&request->arena, arg));
+      return 0;
+    case OPTION_TREE:
+      request->tree = true;
+      return 0;
     case ARGP_KEY_ARG:
       if (!request->core)
         parse_pids (state, arg);
@@ -84,34 +120,145 @@ parse_option (int key, char *arg, struct argp_state *state)
         require_file (state, request->program = arg, S_IFREG);
       return 0;
     case ARGP_KEY_END:
-      if (!request->core == !request->pids.count)
+      if (!request->core == !request->subjects.count)
         argp_error (state, "give either process ids or a core");
+      if (request->core && (request->tree || request->sample_seconds > 0))
+        argp_error (state, "--tree and --sample need live processes");
+      if (request->output.format == FORMAT_DOT && request->sample_seconds > 0)
+        argp_error (state, "--dot and --sample exclude each other");
       return 0;
     default:
       return ARGP_ERR_UNKNOWN;
     }
 }
 
-/* Report on the process PID, or if that is 0, on the core.  */
 static void
-examine (struct request *request, pid_t pid)
+report (struct request *request, struct process *process, const char *name,
+        struct progress *progress)
 {
+  /* A job's report has them, folded.  */
+  if (!request->output.several)
+    FOR_EACH (char, warning, process->warnings)
+      error (0, 0, "%s: %s", name, warning);
+  output_sampled (&request->output, process, progress);
+}
+
+static void
+examine_core (struct request *request)
+{
+  const char *name = escape (&request->arena, request->core);
   struct process process;
   init_process (&process, request->sysroot, request->program);
-  const char *subject = pid ? arena_format (&request->arena, "process %d", pid)
-                            : escape (&request->arena, request->core);
-  if (pid ? open_live_process (&process, pid) && read_stopped (&process)
-          : load_core (&process, request->core))
-    {
-      /* A job's report has them, folded.  */
-      if (!request->output.several)
-        FOR_EACH (char, warning, process.warnings)
-          error (0, 0, "%s: %s", subject, warning);
-      output_process (&request->output, &process);
-    }
+  if (load_core (&process, request->core))
+    report (request, &process, name, NULL);
   else
-    error (0, 0, "%s: %s", subject, process.error);
+    error (0, 0, "%s: %s", name, process.error);
   close_process (&process);
+}
+
+static void
+add_descendants (struct request *request, pid_t pid)
+{
+  struct lwp_status status;
+  if (!read_lwp_status (pid, &status))
+    return;
+  struct pids found = list_descendants (&request->arena, status.process, true);
+  for (size_t i = 0; i < found.count; i++)
+    add_subject (request, found.items[i], false);
+}
+
+/* If PROCESS waits for a child, the cause is to be found there.  */
+static void
+add_awaited_children (struct request *request, struct process *process)
+{
+  struct inspect_activity thread;
+  struct pids children = { 0 };
+  for (size_t i = 0; inspect_activity (process->target, i, &thread); i++)
+    {
+      if (!thread.wait_kind || strcmp (thread.wait_kind, "child") != 0)
+        continue;
+      if (!children.count)
+        children = list_descendants (&process->scratch, process->pid, false);
+      for (size_t n = 0; n < children.count; n++)
+        if (!thread.child || thread.child == (uint64_t)children.items[n])
+          add_subject (request, children.items[n], false);
+    }
+}
+
+static bool
+open_subject (struct request *request, struct subject *subject)
+{
+  init_process (&subject->process, request->sysroot, NULL);
+  return open_live_process (&subject->process, subject->pid);
+}
+
+/* Report on the last reading of SUBJECT, or on why that failed.  */
+static void
+finish_subject (struct request *request, struct subject *subject)
+{
+  struct process *process = &subject->process;
+  const char *name = FORMAT (process, "process %d", subject->pid);
+  if (!process->error)
+    report (request, process, name, subject->progress);
+  else if (subject->named || !has_ended (subject->pid))
+    error (0, 0, "%s: %s", name, process->error);
+  close_process (process);
+}
+
+/* Take one look at each.  The list grows meanwhile.  */
+static void
+examine_subjects (struct request *request)
+{
+  for (size_t i = 0; i < request->subjects.count; i++)
+    {
+      struct subject *subject = request->subjects.items[i];
+      if (open_subject (request, subject) && read_stopped (&subject->process))
+        add_awaited_children (request, &subject->process);
+      finish_subject (request, subject);
+    }
+}
+
+/* Take a sample of each subject that has not failed, and add to *STOPPED for
+   how long.  Return whether any might yet make progress.  */
+static bool
+sample_subjects (struct request *request, bool first, double *stopped)
+{
+  bool undecided = false;
+  for (size_t i = 0; i < request->subjects.count; i++)
+    {
+      struct subject *subject = request->subjects.items[i];
+      struct process *process = &subject->process;
+      if (first && open_subject (request, subject))
+        subject->progress = progress_new ();
+      if (process->error || !read_stopped (process))
+        continue;
+      /* One rank that stands still holds up the others, so these add up.  */
+      *stopped += process->stopped_seconds;
+      progress_add (subject->progress, process);
+      undecided |= !(inspect_verdict (process->target) & INSPECT_DEADLOCK);
+      if (first)
+        add_awaited_children (request, process);
+    }
+  return undecided;
+}
+
+static void
+examine_over_time (struct request *request)
+{
+  double total = request->sample_seconds, stopped = 0;
+  bool undecided = sample_subjects (request, true, &stopped);
+  for (double start = now (); undecided;)
+    {
+      sleep_for (sampling_pause (total, now () - start, stopped));
+      bool last = now () - start >= total;
+      undecided = sample_subjects (request, false, &stopped) && !last;
+    }
+  FOR_EACH (struct subject, subject, request->subjects)
+    {
+      finish_subject (request, subject);
+      if (subject->progress)
+        progress_free (subject->progress);
+    }
 }
 
 int
@@ -120,6 +267,11 @@ stack_command (int argc, char **argv)
   static const struct argp_option options[]
       = { { "core", 'c', "CORE", 0,
             "Read a core file, from the program EXE if that has moved", 0 },
+          { "sample", OPTION_SAMPLE, "TIME", 0,
+            "Watch for TIME, such as 2s, and say if it is stuck or just slow",
+            0 },
+          { "tree", OPTION_TREE, NULL, 0,
+            "Include all descendants, such as the ranks under mpirun", 0 },
           { "json", FORMAT_JSON, NULL, 0,
             "Print a dump for scripts and for 'gompd merge'", 0 },
           { "dot", FORMAT_DOT, NULL, 0,
@@ -140,15 +292,21 @@ stack_command (int argc, char **argv)
   argp_parse (&argp, argc, argv, 0, NULL, &request);
   allow_many_files ();
 
+  for (size_t i = 0, named = request.subjects.count; request.tree && i < named;
+       i++)
+    add_descendants (&request,
+                     ((struct subject *)request.subjects.items[i])->pid);
   struct output *output = &request.output;
   output->file = stdout;
-  output->color = wants_color ();
-  output->several = output->format == FORMAT_TEXT && request.pids.count > 1;
+  output->color = wants_color (fileno (stdout));
+  output->several
+      = output->format == FORMAT_TEXT && request.subjects.count > 1;
   if (request.core)
-    examine (&request, 0);
-  for (size_t i = 0; i < request.pids.count; i++)
-    examine (&request, request.pids.items[i]);
-
+    examine_core (&request);
+  else if (request.sample_seconds > 0)
+    examine_over_time (&request);
+  else
+    examine_subjects (&request);
   end_output (output);
   arena_clear (&request.arena);
   return finish_output (output->processes, output->verdict & INSPECT_DEADLOCK);

@@ -80,6 +80,8 @@ list_threads (void *context)
         inspect_reply_signal (process->target, signal->number, signal->code,
                               signal->sender, signal->address);
     }
+  if (process->has_more_threads)
+    inspect_reply_more_threads (process->target);
 }
 
 static void
@@ -128,12 +130,21 @@ open_target (struct process *process)
       &callbacks, process,
       &(struct inspect_process){ process->pid, process->name, process->machine,
                                  process->word_size, process->big_endian });
-  int status = inspect_status (process->target);
-  if (status == INSPECT_NO_RUNTIME && process->unusable_modules)
-    WARN_ALWAYS (process,
-                 "No OpenMP runtime is among the files that can be used.");
-  else if (status != INSPECT_READY)
-    WARN_ALWAYS (process, "%s", inspect_error (process->target));
+  /* Better now than while the process stands still.  */
+  inspect_status (process->target);
   inspect_forget_state (process->target);
   read_labels (process);
+}
+
+void
+explain_lack_of_runtime (struct process *process)
+{
+  struct inspect_finding finding;
+  bool absent = inspect_status (process->target) == INSPECT_NO_RUNTIME;
+  if (absent && process->unusable_modules)
+    WARN (process, "No OpenMP runtime is among the files that can be used.");
+  /* Above the diagnosis of a plain pthread hang, it would read as an error. */
+  else if (!(absent && inspect_finding (process->target, 0, &finding))
+           && inspect_status (process->target) != INSPECT_READY)
+    WARN (process, "%s", inspect_error (process->target));
 }

@@ -2,13 +2,13 @@
 
 #include "process/core.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "process/callbacks.h"
+#include "process/corefile.h"
 #include "process/linkmap.h"
 #include "process/modules.h"
 #include "process/unwind.h"
@@ -107,7 +107,10 @@ read_note_segment (struct process *process, const GElf_Phdr *segment)
   if (segment->p_offset < core->notes_end || segment->p_offset >= core->size)
     return;
   uint64_t size = core->size - segment->p_offset;
-  size = segment->p_filesz < size ? segment->p_filesz : size;
+  if (segment->p_filesz > size)
+    process->has_more_threads = true;
+  else
+    size = segment->p_filesz;
   core->notes_end = segment->p_offset + size;
   read_notes (
       process, &core->notes,
@@ -190,10 +193,10 @@ bool
 load_core (struct process *process, const char *path)
 {
   struct stat status;
-  int fd = open_regular_file (path);
-  if (fd < 0 || fstat (fd, &status) != 0)
-    return GIVE_UP (process, "%s",
-                    errno ? strerror (errno) : "not a regular file");
+  int fd = open_core_file (process, path);
+  if (fd < 0)
+    return false;
+  fstat (fd, &status);
   struct core *core = process->core = NEW (&process->arena, struct core);
   core->fd = fd;
   core->size = status.st_size;
@@ -204,7 +207,7 @@ load_core (struct process *process, const char *path)
         process,
         core->size < sizeof header
             ? "the core is truncated to nothing, or is not a core file"
-            : "not a core file (if it is compressed, unpack it)");
+            : "not a core file");
   identify_cpu (process, &header);
 
   uint64_t length = read_segments (process);
@@ -217,7 +220,7 @@ load_core (struct process *process, const char *path)
           "The core is truncated: it has %" PRIu64 " of %" PRIu64
           " bytes; see 'ulimit -c' and the space on the disk.",
           core->size, length);
-  if (core->notes.has_more_threads)
+  if (process->threads.count == MAX_THREADS && process->has_more_threads)
     WARN (process, "This is incomplete: the core has more than %zu threads.",
           process->threads.count);
 
@@ -225,5 +228,6 @@ load_core (struct process *process, const char *path)
   start_unwinder (process, core->elf);
   open_target (process);
   capture (process);
+  explain_lack_of_runtime (process);
   return true;
 }

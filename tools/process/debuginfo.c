@@ -3,9 +3,7 @@
 #include "process/debuginfo.h"
 
 #include <dwarf.h>
-#include <inttypes.h>
 
-#include "inspect/model/target.h"
 #include "process/symbols.h"
 
 #define MAX_DIE_DEPTH 256
@@ -143,24 +141,6 @@ line_at (Dwarf_Die *root, Dwarf_Addr pc, bool first)
   return dwarf_onesrcline (lines, low);
 }
 
-/* Name code that has no symbol as addr2line wants it, unless it is of no
-   interest to the user.  */
-static const char *
-offset_name (struct module *module, uint64_t address)
-{
-  struct process *process = module->process;
-  FOR_EACH (struct runtime, runtime, process->target->symbols.runtimes)
-    if (runtime->module == module_at (process->target, address)
-        && !runtime->embedded)
-      return NULL;
-  Dwarf_Addr bias = module->start;
-  dwfl_module_getelf (module->dwfl, &bias);
-  return is_system_code (process->target, address)
-             ? NULL
-             : FORMAT (process, "%s+0x%" PRIx64, file_name (module->path),
-                       address - bias);
-}
-
 /* Reply with the functions that are inlined into SCOPE at PC, innermost first.
    Move *FILE and *LINE from the place of PC to that of the outermost call.  */
 static void
@@ -184,6 +164,15 @@ reply_inlined (struct inspect_target *target, Dwarf_Die *root, Dwarf_Die scope,
     }
 }
 
+/* Its lines take long to unpack and tell the user nothing.  */
+static bool
+is_c_library (const struct module *module)
+{
+  const char *name = file_name (module->path);
+  return inspect_is_system_file (name) || starts_with (name, "libm.so")
+         || starts_with (name, "libm-2.");
+}
+
 void
 describe_code (void *context, uint64_t address)
 {
@@ -194,16 +183,13 @@ describe_code (void *context, uint64_t address)
   uint64_t offset = 0;
   const char *name = symbol_at (module, address, &offset);
 
-  /* The C library's lines take long to unpack and tell the user nothing.  */
   Dwarf_Addr bias;
-  Dwarf_Die *root = is_system_code (process->target, address)
+  Dwarf_Die *root = is_c_library (module)
                         ? NULL
                         : dwfl_module_addrdie (module->dwfl, address, &bias);
   if (!root)
     {
-      inspect_reply_code (process->target,
-                          name ? name : offset_name (module, address), NULL,
-                          0);
+      inspect_reply_code (process->target, name, NULL, 0);
       return;
     }
 

@@ -204,8 +204,10 @@ finish_reading (struct process *process, struct refusal refusal)
   /* A thread that an exec has killed refuses as if we had no permission.  */
   if (!is_same_program (process) || !(refusal.cause || process->threads.count))
     return GIVE_UP (process, NO_LONGER_THERE);
-  return !refusal.cause
-         || explain_refusal (process, refusal.lwp, refusal.cause);
+  if (refusal.cause)
+    return explain_refusal (process, refusal.lwp, refusal.cause);
+  explain_lack_of_runtime (process);
+  return true;
 }
 
 /* If a "gompd watch" traces LWP, ask that to let go of the process, unless we
@@ -232,7 +234,9 @@ read_stopped (struct process *process)
   double deadline = now () + RELEASE_SECONDS;
   for (bool asked = false; refresh (process); asked = true)
     {
+      double start = now ();
       struct refusal refusal = while_stopped (process, capture_threads);
+      process->stopped_seconds = now () - start;
       if (refusal.cause != EPERM || now () > deadline
           || !ask_for_release (process, refusal.lwp, asked))
         return finish_reading (process, refusal);

@@ -1,16 +1,20 @@
 # Live processes and cores, read with elfutils.
 
-tools_cli_gompd_SOURCES += \
+libgompd_commands_la_SOURCES += \
   tools/process/callbacks.c \
   tools/process/callbacks.h \
   tools/process/clock.c \
   tools/process/clock.h \
   tools/process/core.c \
   tools/process/core.h \
+  tools/process/corefile.c \
+  tools/process/corefile.h \
   tools/process/cpu.c \
   tools/process/cpu.h \
   tools/process/debuginfo.c \
   tools/process/debuginfo.h \
+  tools/process/input.c \
+  tools/process/input.h \
   tools/process/labels.c \
   tools/process/labels.h \
   tools/process/linkmap.c \

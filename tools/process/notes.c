@@ -135,7 +135,7 @@ read_note (struct process *process, struct notes *notes, uint32_t type,
            const struct note *note)
 {
   if (type == NT_PRSTATUS && process->threads.count == MAX_THREADS)
-    notes->has_more_threads = true;
+    process->has_more_threads = true;
   else if (type == NT_PRSTATUS)
     read_status (process, note);
   else if (type == NT_PRPSINFO)

@@ -15,7 +15,6 @@ struct notes
 {
   uint64_t entry, vdso; /* From the auxiliary vector.  */
   struct list files;
-  bool has_more_threads; /* Than we have read.  */
 };
 
 /* Add what DATA, which may be null, says to the process and to NOTES.  */

@@ -33,6 +33,8 @@ parse_status_line (struct lwp_status *status, const char *name,
     status->caught_signals = strtoull (value, NULL, 16);
   else if (strcmp (name, "SigBlk") == 0)
     status->blocked_signals = strtoull (value, NULL, 16);
+  else if (strcmp (name, "SigIgn") == 0)
+    status->ignored_signals = strtoull (value, NULL, 16);
   else if (strcmp (name, "State") == 0)
     status->state = *value;
   else if (strcmp (name, "Tgid") == 0)
@@ -45,8 +47,8 @@ parse_status_line (struct lwp_status *status, const char *name,
     status->inner_lwp = strtol (strrchr (value, '\t'), NULL, 10);
   else if (strcmp (name, "VmSize") == 0)
     status->has_memory = true;
-  else if (strstr (name, "voluntary_ctxt_switches"))
-    status->switches += number;
+  else if (strcmp (name, "voluntary_ctxt_switches") == 0)
+    status->switches = number;
 }
 
 bool
@@ -107,7 +109,7 @@ read_kernel_entry (pid_t lwp, struct kernel_entry *entry)
   return entry->pc != 0;
 }
 
-static struct pids
+struct pids
 list_numbered_entries (struct arena *arena, const char *path)
 {
   struct pids pids = { 0 };

@@ -14,9 +14,10 @@ struct lwp_status
   bool has_memory; /* A kernel thread has none, nor has one that is ending. */
   pid_t process, parent, tracer;
   pid_t inner_lwp; /* In its own PID namespace; 0 if that is ours.  */
-  uint64_t caught_signals, blocked_signals; /* Bit 0 is signal 1.  */
-  /* How often it has left a CPU.  A sleeping thread with the same count as
-     before has not run in between.  */
+  uint64_t caught_signals, blocked_signals,
+      ignored_signals; /* Bit 0 is signal 1.  */
+  /* How often it has gone to sleep or stopped.  A sleeping thread with the
+     same count as before has not run in between.  */
   uint64_t switches;
 };
 
@@ -41,6 +42,8 @@ struct pids
   size_t count;
 };
 
+/* The names in the directory PATH that are numbers.  */
+struct pids list_numbered_entries (struct arena *, const char *path);
 struct pids list_lwps (struct arena *, pid_t pid);
 /* The children of PID, or with RECURSIVE all its descendants, parents first.
    Zombies and the calling process are left out.  */

@@ -62,7 +62,9 @@ struct process
   /* These last until the next reading.  */
   struct arena scratch;
   struct list threads;
-  struct page *pages; /* See read_word.  */
+  bool has_more_threads;  /* Or may have.  */
+  struct page *pages;     /* See read_word.  */
+  double stopped_seconds; /* For how long read_stopped held it.  */
   struct list warnings;
   const char *error;
 };

@@ -5,8 +5,6 @@
 
 #include "report/output.h"
 
-/* Print a PROBLEM with the file NAME to ERRORS.  */
-void complain (FILE *errors, const char *name, const char *problem);
 /* Add the dumps in the file IN to OUTPUT, and complain about bad ones.  */
 void merge_file (struct output *output, FILE *in, const char *name,
                  FILE *errors);

@@ -3,44 +3,38 @@
 
 #include "report/job.h"
 
-#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 
-#define MAX_HOSTS_NAMED 4
+#include "report/mpi-calls.h"
+#include "report/sample.h"
+#include "report/values.h"
+
 #define MAX_FINDINGS 20
 #define MAX_DETAILS 50
+#define MAX_WAITING_PARENTS 8
 
-struct member
-{
-  const char *host, *name; /* May be null.  */
-  json_int_t pid, rank;    /* The rank may be -1.  */
-};
-
-struct span
-{
-  size_t first, last;
-};
-
-/* A distinct stack, finding or warning.  */
+/* A distinct stack, finding, warning or outcome of sampling.  */
 struct item
 {
   size_t order;
-  VECTOR (struct span) spans; /* Of the members that have it.  */
-  size_t members, threads;
+  struct subset members; /* Those that have it.  */
+  size_t threads;
   int severity; /* The lower, the earlier.  */
-  const char *title, *text;
-  const struct inspect_stack *trace;
+  struct inspect_heading heading;
+  const char *text, *advice;
+  const struct inspect_stack *stack;
   struct table details;
+  json_t *sample; /* Of the first of its members.  */
 };
 
 struct job
 {
   struct arena arena, scratch;
-  VECTOR (struct member) members;
-  struct groups strings, traces, problems;
+  struct members members;
+  struct groups strings, distinct_stacks, keys;
   struct map items; /* By their group.  */
-  struct list stacks, findings, warnings;
+  struct list stacks, findings, warnings, samples;
   size_t threads, idle;
 };
 
@@ -53,23 +47,11 @@ job_new (void)
 void
 job_free (struct job *job)
 {
+  FOR_EACH (struct item, item, job->samples)
+    json_decref (item->sample);
   arena_clear (&job->arena);
   arena_clear (&job->scratch);
   free (job);
-}
-
-/* Visit the array at KEY in OBJECT, if there is one.  */
-#define FOR_EACH_VALUE(value, object, key)                                    \
-  for (json_t *value##_array = json_object_get (object, key), *value;         \
-       value##_array; value##_array = NULL)                                   \
-    for (size_t value##_index = 0;                                            \
-         (value = json_array_get (value##_array, value##_index));             \
-         value##_index++)
-
-static const char *
-string_at (json_t *object, const char *key)
-{
-  return json_string_value (json_object_get (object, key));
 }
 
 const char *
@@ -128,7 +110,6 @@ keep (struct job *job, const char *text, const char *otherwise)
 static struct item *
 note_item (struct job *job, struct list *list, const struct group *group)
 {
-  size_t member = job->members.count - 1;
   struct item *item = map_get (&job->items, (uintptr_t)group);
   if (!item)
     {
@@ -137,39 +118,57 @@ note_item (struct job *job, struct list *list, const struct group *group)
       map_put (&job->arena, &job->items, (uintptr_t)group, item);
       PUSH (&job->arena, *list, item);
     }
-  struct span *span
-      = item->members ? &item->spans.items[item->spans.count - 1] : NULL;
-  item->members += !span || span->last != member;
-  if (span && span->last + 1 >= member)
-    span->last = member;
-  else
-    PUSH (&job->arena, item->spans, (struct span){ member, member });
+  add_to_subset (&job->arena, &item->members, job->members.count - 1);
   return item;
 }
 
-static bool
-is_mpi_routine (const char *function)
+/* Likewise for the item that NUMBER and TEXT stand for in LIST.  */
+static struct item *
+note_keyed_item (struct job *job, struct list *list, int number,
+                 const char *text)
 {
-  return starts_with (function, "MPI_") || starts_with (function, "PMPI_");
+  uintptr_t key[]
+      = { (uintptr_t)list, number, (uintptr_t)keep (job, text, NULL) };
+  return note_item (job, list,
+                    group_for (&job->arena, &job->keys, key, sizeof key));
 }
 
-/* Ranks in one collective call poll at different places inside the library,
-   and would all seem to be outliers.  */
-static void
-drop_mpi_internals (struct inspect_stack *trace)
+static struct inspect_stack
+read_stack (struct job *job, json_t *thread)
 {
-  size_t entry = 0;
-  while (entry < trace->count
-         && !is_mpi_routine (trace->items[entry].function))
-    entry++;
-  if (entry == trace->count)
-    return;
-  trace->items += entry;
-  trace->count -= entry;
+  struct inspect_stack stack = { 0 };
+  FOR_EACH_VALUE (frame, thread, "frames")
+    {
+      json_int_t line = integer_at (frame, "line", 0);
+      PUSH (&job->scratch, stack,
+            (struct inspect_line){
+                keep (job, string_at (frame, "function"), "??"),
+                keep (job, string_at (frame, "file"), NULL),
+                line > 0 && line <= INT_MAX ? line : 0,
+                keep (job, string_at (frame, "kind"), "frame") });
+    }
+  return stack;
+}
+
+/* Note what THREAD says about MEMBER as a whole.  */
+static void
+describe_member (struct job *job, struct member *member, json_t *thread)
+{
+  member->uses_openmp
+      |= strcmp (string_at (thread, "state"), "ompt_state_undefined") != 0;
+  if (integer_at (thread, "tid", -1) == member->pid)
+    member->position = keep (job, string_at (thread, "where"), NULL);
+  json_t *wait = json_object_get (thread, "wait");
+  const char *kind = string_at (wait, "kind");
+  if (kind && strcmp (kind, "child") == 0)
+    member->awaited_child = member->awaited_child
+                                ? ANY_CHILD
+                                : integer_at (wait, "child", ANY_CHILD);
 }
 
 static void
-add_thread (struct job *job, json_t *thread, bool crashed)
+add_thread (struct job *job, struct member *member, json_t *thread,
+            bool crashed)
 {
   const char *state = string_at (thread, "state");
   job->threads++;
@@ -178,28 +177,27 @@ add_thread (struct job *job, json_t *thread, bool crashed)
       job->idle++;
       return;
     }
-  struct inspect_stack trace = { 0 };
-  FOR_EACH_VALUE (frame, thread, "frames")
-    {
-      const char *kind = string_at (frame, "kind");
-      json_int_t line = json_integer_value (json_object_get (frame, "line"));
-      PUSH (&job->scratch, trace,
-            (struct inspect_line){
-                keep (job, string_at (frame, "function"), "??"),
-                keep (job, string_at (frame, "file"), NULL),
-                line > 0 && line <= INT_MAX ? line : 0,
-                keep (job, kind, "frame") });
-    }
-  if (!crashed)
-    drop_mpi_internals (&trace);
+  struct inspect_stack stack = read_stack (job, thread);
+  size_t inside;
+  const char *call = find_mpi_call (&job->scratch, &stack, &inside);
+  if (!member->mpi_call)
+    member->mpi_call = keep (job, call, NULL);
   json_t *activity = json_object_get (thread, "activity");
   const char *text
       = keep (job, activity ? json_string_value (activity) : state, "");
+  /* Ranks in one call poll at different places inside the library, and would
+     all seem to be outliers.  */
+  if (call && !crashed)
+    {
+      stack.items += inside;
+      stack.count -= inside;
+      text = keep (job, *text ? "running" : "", NULL);
+    }
   struct group *group
-      = inspect_group_stack (&job->arena, &job->traces, &trace, text);
+      = inspect_group_stack (&job->arena, &job->distinct_stacks, &stack, text);
   struct item *item = note_item (job, &job->stacks, group);
   item->text = text;
-  item->trace = group->data;
+  item->stack = group->data;
   item->threads++;
 }
 
@@ -211,15 +209,14 @@ add_finding (struct job *job, json_t *finding)
   json_t *details = json_object_get (finding, "details");
   const char *place = string_at (json_array_get (details, 0), "where");
   const char *message = string_at (finding, "message");
-  const char *key = arena_format (&job->scratch, "%d %s", heading.rank,
-                                  place && *place ? place : message);
-  struct item *item = note_item (
-      job, &job->findings, group_for_text (&job->arena, &job->problems, key));
+  struct item *item = note_keyed_item (job, &job->findings, heading.rank,
+                                       place && *place ? place : message);
   if (item->text)
     return;
-  item->title = heading.title;
+  item->heading = heading;
   item->severity = heading.rank;
   item->text = keep (job, message, "");
+  item->advice = keep (job, string_at (finding, "advice"), NULL);
   FOR_EACH_VALUE (detail, finding, "details")
     if (item->details.count < MAX_DETAILS)
       ADD_ROW (&job->arena, item->details,
@@ -227,96 +224,62 @@ add_finding (struct job *job, json_t *finding)
                keep (job, string_at (detail, "where"), ""));
 }
 
+static void
+add_sample (struct job *job, json_t *process)
+{
+  json_t *progress = json_object_get (process, "progress");
+  if (!progress)
+    return;
+  int severity = json_is_false (progress)  ? 0
+                 : json_is_true (progress) ? 1
+                                           : 2;
+  struct item *item = note_keyed_item (job, &job->samples, severity, NULL);
+  item->severity = severity;
+  if (!item->sample)
+    item->sample = json_pack ("{sO sO?}", "progress", progress, "sample",
+                              json_object_get (process, "sample"));
+}
+
 void
 job_add (struct job *job, json_t *process)
 {
-  json_t *rank = json_object_get (process, "rank");
   PUSH (&job->arena, job->members,
-        (struct member){ keep (job, string_at (process, "host"), NULL),
-                         keep (job, string_at (process, "name"), NULL),
-                         json_integer_value (json_object_get (process, "pid")),
-                         json_is_integer (rank) ? json_integer_value (rank)
-                                                : -1 });
+        (struct member){ .host = keep (job, string_at (process, "host"), NULL),
+                         .name = keep (job, string_at (process, "name"), NULL),
+                         .pid = integer_at (process, "pid", 0),
+                         .parent = integer_at (process, "parent", -1),
+                         .rank = integer_at (process, "rank", -1),
+                         .makes_progress = json_is_true (
+                             json_object_get (process, "progress")) });
+  struct member *member = &job->members.items[job->members.count - 1];
   bool crashed = verdict_of (process) & INSPECT_CRASH;
   FOR_EACH_VALUE (thread, process, "threads")
     {
-      add_thread (job, thread, crashed);
+      describe_member (job, member, thread);
+      add_thread (job, member, thread, crashed);
       arena_clear (&job->scratch);
     }
   FOR_EACH_VALUE (finding, process, "findings")
     add_finding (job, finding);
   FOR_EACH_VALUE (warning, process, "warnings")
-    {
-      const char *text = keep (job, json_string_value (warning), NULL);
-      if (text)
-        note_item (job, &job->warnings,
-                   group_for (&job->arena, &job->problems, &text, sizeof text))
-            ->text
-            = text;
-    }
-  arena_clear (&job->scratch);
-}
-
-/* Return "ranks 0-2 on n1, n2", or "rank 3 on n2 (process 17, solver)".  */
-static const char *
-name_members (struct job *job, const struct span *spans, size_t span_count)
-{
-  struct arena *arena = &job->scratch;
-  VECTOR (struct numeral) ranks = { 0 }, pids = { 0 };
-  struct map hosts = { 0 };
-  const char *on = "";
-  for (const struct span *span = spans; span < spans + span_count; span++)
-    for (size_t i = span->first; i <= span->last; i++)
-      {
-        const struct member *member = &job->members.items[i];
-        if (member->rank >= 0)
-          PUSH (arena, ranks, (struct numeral){ "", member->rank });
-        else
-          PUSH (arena, pids, (struct numeral){ "", member->pid });
-        if (!member->host || map_get (&hosts, (uintptr_t)member->host))
-          continue;
-        map_put (arena, &hosts, (uintptr_t)member->host, job);
-        on = hosts.count > MAX_HOSTS_NAMED
-                 ? ""
-                 : arena_format (arena, "%s%s%s", on, *on ? ", " : " on ",
-                                 member->host);
-      }
-  if (hosts.count > MAX_HOSTS_NAMED)
-    on = arena_format (arena, " on %zu hosts", hosts.count);
-
-  const char *text = "";
-  if (ranks.count)
-    text = arena_format (arena, "rank%s %s%s", plural (ranks.count),
-                         format_ranges (arena, ranks.items, ranks.count),
-                         pids.count ? " and " : "");
-  if (pids.count)
-    text = arena_format (arena, "%sprocess%s %s", text,
-                         pids.count == 1 ? "" : "es",
-                         format_ranges (arena, pids.items, pids.count));
-  const struct member *first = &job->members.items[spans->first];
-  if (ranks.count == 1 && !pids.count)
-    return arena_format (arena, "%s%s (process %" JSON_INTEGER_FORMAT "%s%s)",
-                         text, on, first->pid, first->name ? ", " : "",
-                         first->name ? first->name : "");
-  if (pids.count == 1 && !ranks.count && first->name)
-    return arena_format (arena, "%s (%s)%s", text, first->name, on);
-  return arena_format (arena, "%s%s", text, on);
+    if (json_is_string (warning))
+      note_keyed_item (job, &job->warnings, 0, json_string_value (warning))
+          ->text
+          = keep (job, json_string_value (warning), NULL);
+  add_sample (job, process);
 }
 
 static const char *
 name_owners (struct job *job, const struct item *item)
 {
   arena_clear (&job->scratch);
-  return name_members (job, item->spans.items, item->spans.count);
+  return name_members (&job->scratch, &job->members, &item->members);
 }
 
-static bool
-have_same_owners (const struct item *a, const struct item *b)
+static const struct member *
+first_owner (struct job *job, const struct item *item)
 {
-  return a->spans.count == b->spans.count
-         && memcmp (a->spans.items, b->spans.items,
-                    a->spans.count * sizeof *a->spans.items)
-                == 0;
+  return &job->members.items[item->members.items->first];
 }
 
 static int
@@ -326,38 +289,105 @@ outliers_first (const void *a, const void *b)
   const struct item *right = *(struct item *const *)b;
   return left->severity != right->severity
              ? COMPARE (left->severity, right->severity)
-         : left->members != right->members
-             ? COMPARE (left->members, right->members)
+         : left->members.size != right->members.size
+             ? COMPARE (left->members.size, right->members.size)
              : COMPARE (left->order, right->order);
 }
 
 static void
-print_job_findings (FILE *out, struct job *job, bool color)
+print_waiting_parents (FILE *out, struct job *job, const struct member *child)
+{
+  const struct member *parent;
+  for (int i = 0; i < MAX_WAITING_PARENTS && (parent = child->parent_member)
+                  && (parent->awaited_child == child->pid
+                      || parent->awaited_child == ANY_CHILD);
+       i++, child = parent)
+    fprintf (out,
+             "  %s waits for its child, process %" JSON_INTEGER_FORMAT "\n",
+             name_member (&job->scratch, parent), child->pid);
+}
+
+static void
+print_finding (FILE *out, struct job *job, const struct item *item, bool color)
+{
+  inspect_print_headline (out, item->heading.title, name_owners (job, item),
+                          item->text, color);
+  if (item->details.count)
+    putc ('\n', out);
+  if (item->details.count && item->members.size > 1)
+    fprintf (out, "  For example, in %s:\n",
+             name_member (&job->scratch, first_owner (job, item)));
+  print_table (out, &item->details, "  ");
+  if (item->heading.verdict)
+    print_waiting_parents (out, job, first_owner (job, item));
+  if (item->advice)
+    fprintf (out, "\n  %s\n", item->advice);
+  putc ('\n', out);
+}
+
+/* A rank that has crashed or is deadlocked is why the others wait in MPI.  But
+   that they wait there is why their threads do.  */
+static void
+print_headlines (FILE *out, struct job *job, bool color)
 {
   list_sort (&job->findings, outliers_first);
-  for (size_t i = 0; i < job->findings.count && i < MAX_FINDINGS; i++)
+  struct item **findings = (struct item **)job->findings.items;
+  size_t count = job->findings.count, next = 0;
+  size_t shown = count < MAX_FINDINGS ? count : MAX_FINDINGS;
+  while (next < shown && findings[next]->heading.verdict)
+    print_finding (out, job, findings[next++], color);
+  print_mpi_calls (out, &job->members, color);
+
+  list_sort (&job->samples, outliers_first);
+  FOR_EACH (struct item, item, job->samples)
     {
-      const struct item *item = job->findings.items[i];
-      inspect_print_headline (out, item->title, name_owners (job, item),
-                              item->text, color);
-      size_t first = item->spans.items[0].first;
-      if (item->details.count)
-        putc ('\n', out);
-      if (item->details.count && item->members > 1)
-        fprintf (out, "  For example, in %s:\n",
-                 name_members (job, &(struct span){ first, first }, 1));
-      print_table (out, &item->details, "  ");
+      const char *owners = name_owners (job, item);
+      print_sample (out, item->sample, owners,
+                    item->members.size > 1
+                        ? name_member (&job->scratch, first_owner (job, item))
+                        : NULL,
+                    color);
       putc ('\n', out);
     }
-  if (job->findings.count > MAX_FINDINGS)
-    fprintf (out, "%zu more findings are not shown.\n\n",
-             job->findings.count - MAX_FINDINGS);
+  while (next < shown)
+    print_finding (out, job, findings[next++], color);
+  if (count > shown)
+    fprintf (out, "%zu more findings are not shown.\n\n", count - shown);
+}
+
+/* Launchers and scripts are rare in a job, but not of interest.  */
+static bool
+is_bystander (const struct member *member)
+{
+  return !is_rank (member) && !member->uses_openmp && !member->mpi_call;
+}
+
+static void
+print_stacks (FILE *out, struct job *job, bool color)
+{
+  FOR_EACH (struct item, item, job->stacks)
+    item->severity = is_bystander (first_owner (job, item));
+  list_sort (&job->stacks, outliers_first);
+  const struct item *previous = NULL;
+  FOR_EACH (struct item, item, job->stacks)
+    {
+      if (!previous || !are_equal_subsets (&item->members, &previous->members))
+        fprintf (out, "\n%s%s%s\n", color ? BOLD : "", name_owners (job, item),
+                 color ? PLAIN : "");
+      previous = item;
+      fprintf (out, "  %zu thread%s%s%s\n", item->threads,
+               plural (item->threads), *item->text ? " " : "", item->text);
+      inspect_print_stack (out, item->stack, "      ");
+    }
+  if (job->idle)
+    fprintf (out, "\n%zu idle worker%s\n", job->idle, plural (job->idle));
 }
 
 void
 job_print (FILE *out, struct job *job, bool color)
 {
-  print_job_findings (out, job, color);
+  link_members (&job->scratch, &job->members);
+  print_headlines (out, job, color);
   fprintf (out,
            "%zu process%s with %zu thread%s and %zu distinct stack%s, the "
            "rarest first.\n",
@@ -366,18 +396,5 @@ job_print (FILE *out, struct job *job, bool color)
            plural (job->stacks.count));
   FOR_EACH (struct item, item, job->warnings)
     fprintf (out, "In %s: %s\n", name_owners (job, item), item->text);
-  list_sort (&job->stacks, outliers_first);
-  const struct item *previous = NULL;
-  FOR_EACH (struct item, item, job->stacks)
-    {
-      if (!previous || !have_same_owners (item, previous))
-        fprintf (out, "\n%s%s%s\n", color ? BOLD : "", name_owners (job, item),
-                 color ? PLAIN : "");
-      previous = item;
-      fprintf (out, "  %zu thread%s%s%s\n", item->threads,
-               plural (item->threads), *item->text ? " " : "", item->text);
-      inspect_print_stack (out, item->trace, "      ");
-    }
-  if (job->idle)
-    fprintf (out, "\n%zu idle worker%s\n", job->idle, plural (job->idle));
+  print_stacks (out, job, color);
 }

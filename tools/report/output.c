@@ -2,8 +2,11 @@
 
 #include "report/output.h"
 
+#include <inttypes.h>
+
 #include "report/job.h"
 #include "report/report.h"
+#include "report/sample.h"
 
 void
 output_dumped (struct output *output, json_t *process)
@@ -20,8 +23,34 @@ output_dumped (struct output *output, json_t *process)
   output->processes++;
 }
 
+static void
+print_text (struct output *output, struct process *process,
+            struct progress *progress)
+{
+  if (output->processes++)
+    putc ('\n', output->file);
+  if (progress)
+    {
+      json_t *json = must (json_object ());
+      progress_to_json (progress, json);
+      print_sample (
+          output->file, json,
+          FORMAT (process, "process %" PRIu64 " (%s)", process->pid,
+                  escape (&process->scratch, file_name (process->name))),
+          NULL, output->color);
+      bool moves = json_is_true (json_object_get (json, "progress"));
+      json_decref (json);
+      /* The stacks of one moment would say little more.  */
+      if (moves)
+        return;
+      putc ('\n', output->file);
+    }
+  inspect_print_report (output->file, process->target, output->color);
+}
+
 void
-output_process (struct output *output, struct process *process)
+output_sampled (struct output *output, struct process *process,
+                struct progress *progress)
 {
   output->verdict |= inspect_verdict (process->target);
   if (output->format == FORMAT_DOT)
@@ -29,14 +58,22 @@ output_process (struct output *output, struct process *process)
   else if (output->format == FORMAT_JSON || output->several)
     {
       json_t *json = process_to_json (process);
+      json_object_set_new (json, "parent",
+                           process->parent > 0 ? json_integer (process->parent)
+                                               : json_null ());
+      if (progress)
+        progress_to_json (progress, json);
       output_dumped (output, json);
       json_decref (json);
     }
   else
-    {
-      inspect_print_report (output->file, process->target, output->color);
-      output->processes++;
-    }
+    print_text (output, process, progress);
+}
+
+void
+output_process (struct output *output, struct process *process)
+{
+  output_sampled (output, process, NULL);
 }
 
 void

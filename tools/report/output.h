@@ -3,9 +3,7 @@
 #ifndef OUTPUT_H
 #define OUTPUT_H
 
-#include <jansson.h>
-
-#include "process/process.h"
+#include "report/progress.h"
 
 enum format
 {
@@ -29,6 +27,9 @@ struct output
 
 /* Add the last reading of PROCESS.  */
 void output_process (struct output *, struct process *process);
+/* Likewise, with the judgement of PROGRESS unless that is null.  */
+void output_sampled (struct output *, struct process *process,
+                     struct progress *progress);
 /* Add PROCESS, which is from a dump and has passed check_process.  The format
    must be JSON, or text for SEVERAL.  */
 void output_dumped (struct output *, json_t *process);

@@ -10,10 +10,10 @@
 #include "cli/commands.h"
 
 bool
-wants_color (void)
+wants_color (int fd)
 {
   const char *refusal = getenv ("NO_COLOR"), *terminal = getenv ("TERM");
-  return isatty (STDOUT_FILENO) && !(refusal && *refusal)
+  return isatty (fd) && !(refusal && *refusal)
          && !(terminal && strcmp (terminal, "dumb") == 0);
 }
 

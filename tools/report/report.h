@@ -20,8 +20,8 @@ struct process;
 
 /* report.c.  */
 
-/* Whether standard output is a terminal that wants colour.  */
-bool wants_color (void);
+/* Whether FD is a terminal that wants colour.  */
+bool wants_color (int fd);
 /* Flush standard output, and return the exit status.  */
 int finish_output (size_t processes, bool deadlock);
 
