@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "inspect/model/registers.h"
+#include "inspect/stacks/fold.h"
 #include "inspect/views/words.h"
 
 /* How far below the stack pointer a function may write.  */
@@ -21,6 +22,8 @@
 /* How far a thread's outermost frame may lie below the top of its stack.  The
    C library keeps thread-local data there.  */
 #define TOP_SLACK (64 * KIB)
+/* The same for the initial thread, either way from __libc_stack_end.  */
+#define END_SLACK 256
 
 static bool
 is_worker (const struct thread *thread)
@@ -80,10 +83,10 @@ find_overflow (struct inspect_target *target, struct thread *thread,
   uint64_t size = is_worker (thread) ? thread->omp->info.stack_size : 0;
   /* A large frame may have leapt over the guard page, and even far enough to
      land in other memory.  */
-  bool leapt = below_top
-               && largest_frame (thread, sp, top) >= LARGE_FRAME;
-  uint64_t live_end = below_top && (leapt || top - sp <= size + PAGE
-                                    || top - sp <= USUAL_STACK + PAGE)
+  bool leapt = below_top && largest_frame (thread, sp, top) >= LARGE_FRAME;
+  uint64_t live_end = below_top
+                              && (leapt || top - sp <= size + PAGE
+                                  || top - sp <= USUAL_STACK + PAGE)
                           ? top
                           : sp + PAGE;
   /* Live stack can only fault if it is not there.  */
@@ -119,17 +122,20 @@ say_overflow (struct inspect_target *target, const struct finding *finding)
   const char *name = thread_name (target, thread, true), *text;
   uint64_t size = is_worker (thread) ? thread->omp->info.stack_size : 0;
   if (is_worker (thread))
-    text = SAY (target, "%s, a worker, overflowed its stack%s; raise "
-                        "OMP_STACKSIZE",
+    text = SAY (target,
+                "%s, a worker, overflowed its stack%s; raise "
+                "OMP_STACKSIZE",
                 name,
                 size ? SAY (target, " of %" PRIu64 " KiB", size / KIB) : "");
   else if (is_initial (target, thread))
-    text = SAY (target, "%s, the initial thread, overflowed its stack; raise "
-                        "'ulimit -s'",
+    text = SAY (target,
+                "%s, the initial thread, overflowed its stack; raise "
+                "'ulimit -s'",
                 name);
   else
-    text = SAY (target, "%s overflowed its stack; raise the size given to "
-                        "pthread_create, or 'ulimit -s'",
+    text = SAY (target,
+                "%s overflowed its stack; raise the size given to "
+                "pthread_create, or 'ulimit -s'",
                 name);
   if (overflow->frame >= LARGE_FRAME)
     return SAY (target, "%s to at least %s, of which one frame takes %s", text,
@@ -158,10 +164,16 @@ static bool
 is_first_frame_of (struct inspect_target *target, struct thread *owner,
                    const struct inspect_frame *frame, uint64_t start_pc)
 {
-  uint64_t top = stack_top (target, owner);
   if (is_initial (target, owner))
-    return top && frame->sp + PAGE / 16 >= top && frame->sp <= top + PAGE / 16;
-  top = pthread_of (target, owner);
+    {
+      /* A debugger's backtrace ends at main.  */
+      const char *symbol = elf_symbol_at (target, frame_address (frame));
+      uint64_t end = stack_top (target, owner);
+      return (symbol && strcmp (symbol, "main") == 0)
+             || (end && frame->sp + END_SLACK >= end
+                 && frame->sp <= end + END_SLACK);
+    }
+  uint64_t top = pthread_of (target, owner);
   return frame->pc == start_pc && frame->sp < top
          && top - frame->sp < TOP_SLACK;
 }
@@ -188,7 +200,8 @@ static struct thread *
 owner_of_stack (struct inspect_target *target, struct thread *thread)
 {
   load_frames (target, thread, 1);
-  uint64_t top = stack_top (target, thread), size = thread->omp->info.stack_size;
+  uint64_t top = stack_top (target, thread),
+           size = thread->omp->info.stack_size;
   if (!thread->frames.count || !top
       || top - thread->frames.items[0].sp < (size ? size : USUAL_STACK / 2))
     return NULL;
@@ -211,10 +224,11 @@ find_foreign_stacks (struct inspect_target *target, struct graph *graph)
 {
   FOR_EACH (struct thread, thread, target->state.threads)
     {
-      struct thread *owner = is_worker (thread) && thread->omp->task
-                                     && thread->omp->wait.kind == gompd_wait_none
-                                 ? owner_of_stack (target, thread)
-                                 : NULL;
+      struct thread *owner
+          = is_worker (thread) && thread->omp->task
+                    && thread->omp->wait.kind == gompd_wait_none
+                ? owner_of_stack (target, thread)
+                : NULL;
       if (!owner)
         continue;
       struct finding *finding = add_finding (target, CAUSE_FOREIGN_STACK);
@@ -229,10 +243,11 @@ say_foreign_stack (struct inspect_target *target,
                    const struct finding *finding)
 {
   struct thread *thread = first_root (finding);
-  return SAY (target,
-              "%s has left the %s, as by a longjmp, and runs%s on the stack of "
-              "%s, overwriting its frames",
-              thread_name (target, thread, true),
-              region_name (thread->omp->region), in_location (target, thread),
-              thread_name (target, finding->facts, false));
+  return SAY (
+      target,
+      "%s has left the %s, as by a longjmp, and runs%s on the stack of "
+      "%s, overwriting its frames",
+      thread_name (target, thread, true), region_name (thread->omp->region),
+      in_location (target, thread),
+      thread_name (target, finding->facts, false));
 }
