@@ -9,7 +9,7 @@ TYPES = {"integer": int, "string": str, "boolean": bool, "array": list,
          "object": dict, "null": type(None)}
 
 with open(sys.argv[1], encoding="utf-8") as manual:
-    sections = manual.read().split("\n### ")
+    sections = manual.read().split("\n### ")[1:]
 schema = {
     section.split()[0]: {
         name: tuple(TYPES[word] for word in kinds.split(" or "))

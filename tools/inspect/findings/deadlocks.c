@@ -187,10 +187,15 @@ static bool
 something_can_act (struct inspect_target *target)
 {
   FOR_EACH (struct thread, thread, target->state.threads)
-    if (!thread->blocked && !is_idle (thread) && !thread->gone
-            ? system_call_of (target, thread)->kind != CALL_PAUSE
-            : thread->wait->open_ended)
-      return true;
+    {
+      bool goes_on
+          = thread->blocked
+                ? thread->wait->open_ended
+                : !is_idle (thread) && !thread->gone
+                      && system_call_of (target, thread)->kind != CALL_PAUSE;
+      if (goes_on && !is_mpi_helper (target, thread))
+        return true;
+    }
   FOR_EACH (struct thread, thread, target->state.threads)
     if (waits_in_openmp (thread) && may_stir (target, thread))
       return true;

@@ -8,11 +8,13 @@
 
 #include "inspect/waits/analysis.h"
 
+#include "inspect/stacks/fold.h"
+#include "inspect/stacks/libraries.h"
 #include "inspect/waits/conditions.h"
 #include "inspect/waits/openmp.h"
 
-/* How far up a stack to look for a signal handler.  */
-#define HANDLER_DEPTH 64
+/* How far up a stack to look for a signal handler or the program's code.  */
+#define SEARCH_DEPTH 64
 
 struct builder
 {
@@ -21,8 +23,8 @@ struct builder
   node_t always, never;
   /* The next two have no edges, which would tie all threads into one cycle.
      They are granted afterwards.  */
-  node_t some_step; /* Some thread is possible, or an event may make one so. */
-  node_t some_wake; /* That, or some thread is not quite at rest.  */
+  node_t some_step; /* Some of the program's code runs again.  */
+  node_t some_wake; /* Any code does.  */
   struct map blockers_by_node;
 };
 
@@ -37,7 +39,7 @@ waits_for_anybody (const struct thread *thread)
 static bool
 is_in_signal_handler (struct inspect_target *target, struct thread *thread)
 {
-  load_frames (target, thread, HANDLER_DEPTH);
+  load_frames (target, thread, SEARCH_DEPTH);
   for (size_t i = 0; i < thread->frames.count; i++)
     if (thread->frames.items[i].flags & INSPECT_FRAME_SIGNAL)
       return true;
@@ -69,6 +71,26 @@ may_stir (struct inspect_target *target, struct thread *thread)
   return (waits_in_openmp (thread) && !thread->wait->kind->is_lock
           && target->state.snapshot->has_loose_task)
          || is_in_signal_handler (target, thread);
+}
+
+bool
+is_mpi_helper (struct inspect_target *target, struct thread *thread)
+{
+  if (thread->ids.lwp == target->pid
+      || (thread->omp && thread->omp->info.is_worker))
+    return false;
+  load_frames (target, thread, SEARCH_DEPTH);
+  bool in_mpi = false;
+  enum library library = LIBRARY_NONE;
+  for (size_t i = 0; i < thread->frames.count; i++)
+    {
+      library = library_at (target, frame_address (&thread->frames.items[i]));
+      if (library != LIBRARY_MPI && library != LIBRARY_C)
+        return false;
+      in_mpi |= library == LIBRARY_MPI;
+    }
+  /* Only a stack that ends in the C library has been unwound to its start.  */
+  return in_mpi && library == LIBRARY_C;
 }
 
 static bool
@@ -172,15 +194,18 @@ add_wait (struct builder *builder, struct thread *thread)
   graph_add_edge (graph, thread->node, condition);
 }
 
+/* Whether some thread is possible, or an event may make one so.  Unless
+   ANY_CODE, it must be a thread that can run the program's own.  */
 static bool
-some_step_is_possible (const struct builder *builder)
+some_thread_is_possible (const struct builder *builder, bool any_code)
 {
   const struct state *state = &builder->target->state;
   /* Damage may hide a thread.  */
   if (state->damage)
     return true;
   FOR_EACH (struct thread, thread, state->threads)
-    if (builder->graph->nodes[thread->node].possible)
+    if (builder->graph->nodes[thread->node].possible
+        && (any_code || !is_mpi_helper (builder->target, thread)))
       return true;
   FOR_EACH (struct task, task, state->snapshot->tasks)
     if (task->info.status == gompd_task_detached)
@@ -222,12 +247,12 @@ analyze_waits (struct inspect_target *target, struct graph *graph)
       graph_add_edge (graph, thread->node, builder.some_step);
 
   graph_propagate (graph);
-  if (some_step_is_possible (&builder)
-      || (graph->nodes[builder.some_wake].first_in
-          && some_thread_may_stir (target)))
-    {
-      graph_grant (graph, builder.some_wake);
-      graph_grant (graph, builder.some_step);
-    }
+  bool stirs = graph->nodes[builder.some_wake].first_in
+               && !some_thread_is_possible (&builder, true)
+               && some_thread_may_stir (target);
+  if (stirs || some_thread_is_possible (&builder, true))
+    graph_grant (graph, builder.some_wake);
+  if (stirs || some_thread_is_possible (&builder, false))
+    graph_grant (graph, builder.some_step);
   graph_find_cycles (graph);
 }

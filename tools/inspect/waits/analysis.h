@@ -27,6 +27,10 @@ bool waits_for_anybody (const struct thread *thread);
 /* Whether THREAD provably does nothing until another changes something.  */
 bool is_at_rest (struct inspect_target *, struct thread *thread);
 
+/* Whether THREAD is one of those that an MPI library starts for itself.  They
+   never rest, and never release a lock of the program's.  */
+bool is_mpi_helper (struct inspect_target *, struct thread *thread);
+
 /* Whether THREAD, which the graph has found impossible, may still run some of
    the program's code: a signal handler, or a task that it is just taking.  */
 bool may_stir (struct inspect_target *, struct thread *thread);
