@@ -161,8 +161,8 @@ class Target(abc.ABC):
     def view(self, view: View, thread: Thread | None) -> str:
         text = self._text(self._lib.inspect_view, view,
                           None if thread is None else byref(thread))
-        better = self._unread_runtime()
-        return text.replace(self._complaint(), better) if better else text
+        remark = self._unread_runtime()
+        return f"{text}{remark}\n" if remark else text
 
     def function_at(self, address: int) -> str:
         return self._text(self._lib.inspect_function, address)
@@ -254,9 +254,6 @@ class Target(abc.ABC):
             raise self._failure()
         return text
 
-    def _complaint(self) -> str:
-        return _decode(self._lib.inspect_error(self._handle)) or ""
-
     def _unread_runtime(self) -> str | None:
         """What to say if there seems to be no runtime for want of its file."""
         if self.status() == abi.NO_RUNTIME:
@@ -268,7 +265,7 @@ class Target(abc.ABC):
         return None
 
     def _failure(self) -> Error:
-        complaint = self._complaint()
+        complaint = _decode(self._lib.inspect_error(self._handle))
         return Error(self._unread_runtime() or complaint)
 
     def _guarded(self, method: Callable[..., int | None]) -> Any:
