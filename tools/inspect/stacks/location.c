@@ -2,6 +2,7 @@
 
 #include "inspect/stacks/location.h"
 
+#include <signal.h>
 #include <string.h>
 
 #include "inspect/model/names.h"
@@ -13,6 +14,8 @@
 /* Unwinding is dear, so it goes in steps.  The last is enough to get out of
    the C library, and out of most others.  */
 static const int search_limits[] = { 1, 8, 64 };
+
+#define MAX_HANDLER_FRAMES 32
 
 /* Return THREAD's frame INDEX, or null if it is beyond the last limit.  */
 static const struct inspect_frame *
@@ -72,12 +75,29 @@ is_mpi_routine (const char *symbol)
   return starts_with (symbol, "PMPI_") || starts_with (symbol, "MPI_");
 }
 
+/* A handler may raise a fatal signal again, or abort.  Return the number of
+   the frame where THREAD's trouble began.  */
+static size_t
+first_frame_of_crash (struct inspect_target *target, struct thread *thread)
+{
+  size_t first = 0;
+  const struct inspect_frame *frame;
+  for (size_t i = 0;
+       thread->ids.signal && thread->signal_code == SI_TKILL
+       && i < MAX_HANDLER_FRAMES && (frame = near_frame (target, thread, i));
+       i++)
+    if (frame->flags & INSPECT_FRAME_SIGNAL)
+      first = i + 1;
+  return first;
+}
+
 static struct users_frame
 find_users_frame (struct inspect_target *target, struct thread *thread)
 {
   struct users_frame best = { 0 };
   const struct inspect_frame *frame;
-  for (size_t i = 0; (frame = near_frame (target, thread, i)); i++)
+  for (size_t i = first_frame_of_crash (target, thread);
+       (frame = near_frame (target, thread, i)); i++)
     {
       uint64_t address = frame_address (frame);
       enum library library = library_at (target, address);
