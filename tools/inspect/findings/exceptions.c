@@ -48,14 +48,15 @@ exception_type (struct inspect_target *target, uint64_t address)
   return intern (target, type_name (&target->scratch, mangled));
 }
 
-/* Only a thread-local variable of libstdc++ leads to the current exception, but
-   the frames that handle it, from LOW up to HIGH, hold its address.  */
+/* Only a thread-local variable of libstdc++ leads to the current exception,
+   but the frames that handle it, from LOW up to HIGH, hold its address.  */
 static const char *
 search_frames (struct inspect_target *target, uint64_t low, uint64_t high)
 {
   const char *type = NULL;
   uint64_t word;
-  for (uint64_t at = high; !type && at > low && high - at < MAX_SEARCHED_BYTES;)
+  for (uint64_t at = high;
+       !type && at > low && high - at < MAX_SEARCHED_BYTES;)
     if (read_pointer (target, at -= target->pointer_size, &word))
       type = exception_type (target, word);
   return type;
@@ -81,10 +82,14 @@ find_escaped_exception (struct inspect_target *target, struct thread *thread)
   for (; depth < thread->frames.count && depth < MAX_DEPTH; depth++)
     {
       uint64_t address = frame_address (&frames[depth]);
-      /* A program may have its own handler for std::terminate.  */
-      if (terminates && library_at (target, address) == LIBRARY_NONE)
-        break;
       const char *symbol = elf_symbol_at (target, address);
+      /* A program may have its own handler for std::terminate, and its own
+         copy of libstdc++.  */
+      if (terminates && library_at (target, address) == LIBRARY_NONE
+          && !starts_with (symbol, "_Unwind_")
+          && !starts_with (symbol, "__cxa_")
+          && !starts_with (symbol, "__gxx_"))
+        break;
       terminates |= is_one_of (symbol, "_ZSt9terminatev", "std::terminate()")
                     || starts_with (symbol, "__gxx_personality_");
       unwinds |= starts_with (symbol, "_Unwind_");

@@ -117,7 +117,7 @@ diagnose (struct inspect_target *target)
      read while a thread ran proves no deadlock.  */
   if (!snapshot->moving)
     find_deadlocks (target, &graph);
-  find_foreign_stacks (target, &graph);
+  find_stray_workers (target, &graph);
   find_crashes (target, &graph);
   find_waiting (target, &graph);
   weigh_deadlocks (target, &graph);

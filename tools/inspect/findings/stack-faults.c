@@ -7,6 +7,7 @@
 #include "inspect/model/registers.h"
 #include "inspect/stacks/fold.h"
 #include "inspect/views/words.h"
+#include "inspect/waits/openmp.h"
 
 /* How far below the stack pointer a function may write.  */
 #define RED_ZONE 512
@@ -52,23 +53,24 @@ stack_top (struct inspect_target *target, struct thread *thread)
 
 struct overflow
 {
-  uint64_t used;  /* Of the stack, with the frame that failed; or 0.  */
-  uint64_t frame; /* The size of the largest of the innermost frames.  */
+  uint64_t used;    /* Of the stack, with the frame that failed; or 0.  */
+  bool large_frame; /* One of the innermost frames is large.  */
 };
 
-static uint64_t
-largest_frame (const struct thread *thread, uint64_t sp, uint64_t top)
+/* Whether THREAD has a large frame between SP and TOP.  */
+static bool
+has_large_frame (const struct thread *thread, uint64_t sp, uint64_t top)
 {
-  uint64_t largest = 0;
   for (size_t i = 0; i < thread->frames.count; i++)
     {
       uint64_t next = thread->frames.items[i].sp;
       if (next <= sp || next > top)
         continue;
-      largest = next - sp > largest ? next - sp : largest;
+      if (next - sp >= LARGE_FRAME)
+        return true;
       sp = next;
     }
-  return largest;
+  return false;
 }
 
 const void *
@@ -83,7 +85,7 @@ find_overflow (struct inspect_target *target, struct thread *thread,
   uint64_t size = is_worker (thread) ? thread->omp->info.stack_size : 0;
   /* A large frame may have leapt over the guard page, and even far enough to
      land in other memory.  */
-  bool leapt = below_top && largest_frame (thread, sp, top) >= LARGE_FRAME;
+  bool leapt = below_top && has_large_frame (thread, sp, top);
   uint64_t live_end = below_top
                               && (leapt || top - sp <= size + PAGE
                                   || top - sp <= USUAL_STACK + PAGE)
@@ -101,7 +103,7 @@ find_overflow (struct inspect_target *target, struct thread *thread,
     return NULL;
   struct overflow *overflow = NEW (&target->state.arena, struct overflow);
   if (below_top)
-    *overflow = (struct overflow){ top - sp, largest_frame (thread, sp, top) };
+    *overflow = (struct overflow){ top - sp, leapt };
   return overflow;
 }
 
@@ -137,10 +139,9 @@ say_overflow (struct inspect_target *target, const struct finding *finding)
                 "%s overflowed its stack; raise the size given to "
                 "pthread_create, or 'ulimit -s'",
                 name);
-  if (overflow->frame >= LARGE_FRAME)
-    return SAY (target, "%s to at least %s, of which one frame takes %s", text,
-                format_size (target, overflow->used + LARGE_FRAME),
-                format_size (target, overflow->frame));
+  if (overflow->large_frame)
+    return SAY (target, "%s to at least %s, for large local variables", text,
+                format_size (target, overflow->used + LARGE_FRAME));
   return overflow->used ? SAY (target,
                                "%s, unless it recurses without end: it needs "
                                "more than %s",
@@ -195,17 +196,22 @@ start_pc_beside (struct inspect_target *target, const struct thread *thread)
   return 0;
 }
 
-/* The thread on whose stack the worker THREAD runs, if not its own.  */
+/* Whether the worker THREAD's stack pointer may be outside its own stack.  */
+static bool
+has_strayed (struct inspect_target *target, struct thread *thread)
+{
+  load_frames (target, thread, 1);
+  uint64_t top = stack_top (target, thread);
+  uint64_t size = thread->omp->info.stack_size;
+  return thread->frames.count && top
+         && top - thread->frames.items[0].sp > (size ? size : USUAL_STACK / 2);
+}
+
+/* The thread whose frames THREAD's stack ends in, if not its own.  A longjmp
+   leads to a thread that has met one of its regions.  */
 static struct thread *
 owner_of_stack (struct inspect_target *target, struct thread *thread)
 {
-  load_frames (target, thread, 1);
-  uint64_t top = stack_top (target, thread),
-           size = thread->omp->info.stack_size;
-  if (!thread->frames.count || !top
-      || top - thread->frames.items[0].sp < (size ? size : USUAL_STACK / 2))
-    return NULL;
-  /* A longjmp leads to frames of a thread that has met one of its regions.  */
   const struct inspect_frame *frame = last_frame (target, thread);
   struct list tasks = task_stack (thread->omp->task, true);
   uint64_t start_pc = start_pc_beside (target, thread);
@@ -219,20 +225,49 @@ owner_of_stack (struct inspect_target *target, struct thread *thread)
   return NULL;
 }
 
+/* The overflow of a worker that has had no fault, as a large frame has carried
+   it past its guard page into other memory; or null.  */
+static const void *
+silent_overflow (struct inspect_target *target, struct thread *thread)
+{
+  uint64_t top = stack_top (target, thread), sp = thread->frames.items[0].sp;
+  uint64_t size = thread->omp->info.stack_size;
+  /* A handler may have a stack of its own, as has a coroutine.  */
+  if (!size || thread->ids.signal || is_in_signal_handler (target, thread)
+      || !has_large_frame (thread, sp, top))
+    return NULL;
+  for (size_t i = 0; i < thread->frames.count; i++)
+    if (top - thread->frames.items[i].sp < size)
+      return find_overflow (target, thread, &(struct fault){ .sp = sp });
+  return NULL;
+}
+
+static bool
+has_crashed (const struct inspect_target *target)
+{
+  FOR_EACH (struct thread, thread, target->state.threads)
+    if (thread->ids.signal)
+      return true;
+  return false;
+}
+
 void
-find_foreign_stacks (struct inspect_target *target, struct graph *graph)
+find_stray_workers (struct inspect_target *target, struct graph *graph)
 {
   FOR_EACH (struct thread, thread, target->state.threads)
     {
-      struct thread *owner
-          = is_worker (thread) && thread->omp->task
-                    && thread->omp->wait.kind == gompd_wait_none
-                ? owner_of_stack (target, thread)
-                : NULL;
-      if (!owner)
+      if (!is_worker (thread) || !thread->omp->task || waits_in_openmp (thread)
+          || !has_strayed (target, thread))
         continue;
-      struct finding *finding = add_finding (target, CAUSE_FOREIGN_STACK);
-      finding->facts = owner;
+      const struct thread *owner = owner_of_stack (target, thread);
+      const void *facts = owner ? owner : silent_overflow (target, thread);
+      if (!facts)
+        continue;
+      struct finding *finding = add_finding (
+          target, owner ? CAUSE_FOREIGN_STACK : CAUSE_STACK_OVERFLOW);
+      if (!has_crashed (target))
+        finding->kind = KIND_ERROR;
+      finding->facts = facts;
       add_root (target, finding, thread);
       claim_waiters (target, graph, finding);
     }

@@ -9,8 +9,9 @@
 const void *find_overflow (struct inspect_target *, struct thread *thread,
                            const struct fault *fault);
 
-/* Find the workers that a longjmp has put on another thread's stack.  */
-void find_foreign_stacks (struct inspect_target *, struct graph *);
+/* Find the workers that a longjmp or a large frame has taken off their stacks.
+ */
+void find_stray_workers (struct inspect_target *, struct graph *);
 
 wording say_overflow, say_foreign_stack;
 

@@ -36,7 +36,7 @@ waits_for_anybody (const struct thread *thread)
          || (wait->holder_status == HOLDER_NONE && !waits_in_openmp (thread));
 }
 
-static bool
+bool
 is_in_signal_handler (struct inspect_target *target, struct thread *thread)
 {
   load_frames (target, thread, SEARCH_DEPTH);

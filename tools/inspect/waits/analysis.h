@@ -24,6 +24,8 @@ void analyze_waits (struct inspect_target *, struct graph *);
 /* Whether THREAD's wait can be ended by some thread, but none that we know. */
 bool waits_for_anybody (const struct thread *thread);
 
+bool is_in_signal_handler (struct inspect_target *, struct thread *);
+
 /* Whether THREAD provably does nothing until another changes something.  */
 bool is_at_rest (struct inspect_target *, struct thread *thread);
 
