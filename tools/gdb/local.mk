@@ -18,6 +18,7 @@ gdbpackagedir = $(gdbdir)/gompd_gdb
 dist_gdbpackage_DATA = \
   tools/gdb/gompd_gdb/__init__.py \
   tools/gdb/gompd_gdb/activations.py \
+  tools/gdb/gompd_gdb/afterwards.py \
   tools/gdb/gompd_gdb/backtrace.py \
   tools/gdb/gompd_gdb/borrowed.py \
   tools/gdb/gompd_gdb/breaks.py \

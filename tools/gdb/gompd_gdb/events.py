@@ -52,8 +52,7 @@ def _on_lost_file(_event: object) -> None:
 
 def _on_stop(_event: object) -> None:
     if unwinder.is_active():
-        parents.visit()
-        parents.visit_all_when_idle()
+        parents.visit_after_stop()
 
 
 process.follow_events()

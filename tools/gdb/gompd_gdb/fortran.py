@@ -28,14 +28,13 @@ def _failing_frame() -> gdb.Frame | None:
     failing = None
     for frame in itertools.islice(frames.outwards(gdb.newest_frame()),
                                   _MAX_DEPTH):
-        # With debug information, GDB has the name from libgfortran's source.
         name, _ = symbols.symbol_at(int(frame.pc()) - 1) or ("", 0)
         if name.startswith(_DELIBERATE):
             return None
         if (name.startswith("_gfortran")
                 or _is_library(modules.path_at(int(frame.pc())))):
             failing = frame.older()
-        elif failing is not None:
+        elif failing is not None and frame.find_sal().symtab:
             break
     return failing
 

@@ -11,7 +11,6 @@ crossing needs a visit.  Ours does, and needs one only for "activations".
 from __future__ import annotations
 
 import contextlib
-import functools
 import itertools
 from typing import Iterable, NamedTuple
 
@@ -22,6 +21,8 @@ from gompd_views import Error
 from . import activations, cpus, frames, lookups, process
 
 _MAX_CALLERS = 10000
+# Seeing to more threads than this would make each "next" feel slow.
+_MAX_THREADS_AT_STOP = 256
 
 # x86-64's "mov $15, %rax; syscall", which returns from a signal handler.  The
 # C library keeps it within a page of sigaction, but does not export it.
@@ -42,8 +43,6 @@ class Parent(NamedTuple):
 _parents: dict[tuple[int, int, int], Parent | None] = {}
 # By the global number of each thread that has been seen to.
 _crossings: dict[int, list[Crossing]] = {}
-# How often those have become stale.
-_generation = 0
 _in_function_call = False
 
 
@@ -117,19 +116,13 @@ def visit(threads: Iterable[gdb.InferiorThread] | None = None) -> None:
                     _visit_for(target, thread)
 
 
-def _visit_all(generation: int) -> None:
-    if generation == _generation:
-        visit(gdb.selected_inferior().threads())
-
-
-def visit_all_when_idle() -> None:
+def visit_after_stop() -> None:
     """GDB/MI's commands have no hooks, and may ask for any thread's stack."""
-    gdb.post_event(functools.partial(_visit_all, _generation))
+    threads = gdb.selected_inferior().threads()
+    visit(threads if len(threads) <= _MAX_THREADS_AT_STOP else None)
 
 
 def forget(_event: object = None) -> None:
-    global _generation
-    _generation += 1
     if not _in_function_call:
         _crossings.clear()
         _parents.clear()
@@ -151,8 +144,6 @@ def _on_function_call(event: object) -> None:
     if kept and not any(each.may_end for each in kept):
         _crossings[thread.global_num] = kept
         _parents.update(kept_parents)
-    if not _in_function_call:
-        visit_all_when_idle()
 
 
 def follow_events() -> None:

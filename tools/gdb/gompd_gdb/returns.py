@@ -10,7 +10,9 @@ from __future__ import annotations
 
 import gdb
 
-from . import cpus, frames, lookups
+from . import afterwards, cpus, frames, lookups
+
+queue = afterwards.Queue()
 
 
 class Guard:
@@ -32,23 +34,16 @@ class Guard:
         pc, sp = (int(frame.read_register(register))
                   for register, _ in self.saved[:2])
         if (pc, sp) in self.forbidden:
-            _due.append(self)
-            gdb.post_event(undo)
+            queue.add(self._undo)
 
-
-_due: list[Guard] = []
-
-
-def undo(_command: str = "") -> None:
-    while _due:
-        guard = _due.pop()
-        guard.thread.switch()
-        for register, value in guard.saved:
+    def _undo(self) -> None:
+        self.thread.switch()
+        for register, value in self.saved:
             gdb.newest_frame().select()
             gdb.set_convenience_variable("_omp_register", value)
             lookups.evaluate_c(f"${register.name} = $_omp_register")
         gdb.set_convenience_variable("_omp_register", None)
         gdb.write("Cannot return to a frame beyond a worker's region: thread "
-                  f"{frames.label(guard.thread)} stays where it was.\n",
+                  f"{frames.label(self.thread)} stays where it was.\n",
                   gdb.STDERR)
         gdb.execute("frame 0")

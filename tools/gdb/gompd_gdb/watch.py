@@ -14,7 +14,7 @@ from typing import NamedTuple
 import gdb
 from gompd_views import Error
 
-from . import borrowed, frames, unwinder
+from . import afterwards, borrowed, frames, unwinder
 
 _COMMANDS = {
     gdb.BP_WATCHPOINT: "watch",
@@ -86,7 +86,7 @@ class _Misbound(NamedTuple):
     scope: gdb.Frame
 
 
-_misbound: list[_Misbound] = []
+queue = afterwards.Queue()
 
 
 def _on_create(point: gdb.Breakpoint) -> None:
@@ -97,10 +97,10 @@ def _on_create(point: gdb.Breakpoint) -> None:
         scope = _scope_of(point.expression) if unwinder.is_active() else None
         owner = borrowed.owner(scope) if scope else None
         if scope and owner:
-            _misbound.append(_Misbound(point, gdb.selected_thread(),
-                                       gdb.selected_frame(), owner, scope))
-            # GDB still uses it.  A command's hook comes sooner; MI has none.
-            gdb.post_event(_rebind_and_report)
+            item = _Misbound(point, gdb.selected_thread(),
+                             gdb.selected_frame(), owner, scope)
+            # GDB still uses it.
+            queue.add(lambda: _rebind(item))
 
 
 def _caller_of(frame: gdb.Frame) -> gdb.Frame | None:
@@ -132,22 +132,12 @@ def _replace(item: _Misbound) -> None:
         _scopes.append(_EndOfScope(replacement, item.owner, caller))
 
 
-def rebind(_command: str = "") -> None:
-    """Replace the new watchpoints that need it."""
-    while _misbound:
-        item = _misbound.pop()
-        if item.watchpoint.is_valid():
-            with frames.Selection() as selection:
-                selection.visit(item.thread)
-                item.context.select()
-                _replace(item)
-
-
-def _rebind_and_report() -> None:
-    try:
-        rebind()
-    except (Error, gdb.error) as error:
-        gdb.write(f"{error}\n", gdb.STDERR)
+def _rebind(item: _Misbound) -> None:
+    if item.watchpoint.is_valid():
+        with frames.Selection() as selection:
+            selection.visit(item.thread)
+            item.context.select()
+            _replace(item)
 
 
 def _on_stop(event: object) -> None:
