@@ -286,7 +286,7 @@ find_gone_threads (struct inspect_target *target)
   if (comparable && !target->state.damage)
     FOR_EACH (struct thread, thread, target->state.threads)
       /* One of ours has no LWP until it has started.  */
-      thread->gone = !thread->listed
+      thread->gone = !thread->listed && thread->omp
                      && (thread->ids.lwp || thread->omp->runtime->stock);
 }
 

@@ -71,11 +71,10 @@ holder_text (struct inspect_target *target, const struct thread *thread)
   const char *lwp = wait->holder_lwp
                         ? SAY (target, " (LWP %" PRIu64 ")", wait->holder_lwp)
                         : "";
+  if (wait->holder)
+    return named_holder (target, thread);
   switch (wait->holder_status)
     {
-    case HOLDER_KNOWN:
-    case HOLDER_LIKELY:
-      return named_holder (target, thread);
     case HOLDER_ENDED:
       return SAY (target, ", whose holder%s %s", lwp,
                   is_held_from_before_fork (target, wait)
