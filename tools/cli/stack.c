@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "process/clock.h"
@@ -162,6 +163,8 @@ add_descendants (struct request *request, pid_t pid)
   struct lwp_status status;
   if (!read_lwp_status (pid, &status))
     return;
+  if (access ("/proc/thread-self/children", F_OK) != 0)
+    error (EXIT_FAILURE, 0, "--tree needs a kernel with CONFIG_PROC_CHILDREN");
   struct pids found = list_descendants (&request->arena, status.process, true);
   for (size_t i = 0; i < found.count; i++)
     add_subject (request, found.items[i], false);

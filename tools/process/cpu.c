@@ -35,13 +35,15 @@ static const struct cpu_register x86_32[] = {
   { "eip", 12, 8 }, { "esp", 15, 4 },
   { "eax", 6, 0 }, { "ecx", 1, 1 }, { "edx", 2, 2 }, { "ebx", 0, 3 },
   { "ebp", 5, 5 }, { "esi", 3, 6 }, { "edi", 4, 7 },
-  { "orig_eax", 11, -1 }, { 0 }
+  { "orig_eax", 11, -1 }, { "gs", 10, -1 },
+  { "gs_base", THREAD_POINTER_SLOT, -1 }, { 0 }
 };
 
 static const struct cpu_register aarch64[] = {
   { "pc", 32, -1 }, { "sp", 31, 31 },
   ONE ("x", 0, 0), ONE ("x", 0, 1), ONE ("x", 0, 2),
-  FROM_3_TO_14 ("x", 0), FROM_15_TO_30 ("x", 0), { 0 }
+  FROM_3_TO_14 ("x", 0), FROM_15_TO_30 ("x", 0),
+  { "tpidr", THREAD_POINTER_SLOT, -1 }, { 0 }
 };
 
 /* Sixteen access registers of four bytes lie before orig_r2.  */
@@ -77,12 +79,12 @@ static const struct cpu_register riscv64[] = {
 #define AARCH64_ADDRESSES (((uint64_t)1 << 48) - 1)
 
 static const struct cpu cpus[] = {
-  { EM_X86_64, 8, x86_64, NULL, 0 },
-  { EM_386, 4, x86_32, NULL, 0 },
-  { EM_AARCH64, 8, aarch64, "x30", AARCH64_ADDRESSES },
-  { EM_S390, 8, s390x, "r14", 0 },
-  { EM_PPC64, 8, ppc64, "lr", 0 },
-  { EM_RISCV, 8, riscv64, "ra", 0 },
+  { EM_X86_64, 8, x86_64, NULL, 0, 0 },
+  { EM_386, 4, x86_32, NULL, 0, NT_386_TLS },
+  { EM_AARCH64, 8, aarch64, "x30", AARCH64_ADDRESSES, NT_ARM_TLS },
+  { EM_S390, 8, s390x, "r14", 0, 0 },
+  { EM_PPC64, 8, ppc64, "lr", 0, 0 },
+  { EM_RISCV, 8, riscv64, "ra", 0, 0 },
 };
 
 const struct cpu *

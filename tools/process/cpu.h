@@ -7,6 +7,8 @@
 
 /* A register's slot is its index in the kernel's NT_PRSTATUS set.  */
 #define MAX_REGISTERS 64
+/* Where we put a thread pointer that comes in a set of its own.  */
+#define THREAD_POINTER_SLOT (MAX_REGISTERS - 1)
 
 struct cpu_register
 {
@@ -25,6 +27,7 @@ struct cpu
   const char *link;
   /* The bits of a return address that are no signature; 0 for all.  */
   uint64_t address_mask;
+  uint32_t thread_pointer_set; /* Its NT_ number, or 0.  */
 };
 
 #define PC_REGISTER(cpu) (&(cpu)->registers[0])

@@ -4,6 +4,7 @@
 
 #include <dwarf.h>
 
+#include "process/debugfiles.h"
 #include "process/symbols.h"
 
 #define MAX_DIE_DEPTH 256
@@ -20,6 +21,21 @@ struct unit
 {
   struct function_range *items;
   size_t count;
+};
+
+/* Part of the code of a compilation unit.  */
+struct unit_range
+{
+  Dwarf_Addr low, high;
+  Dwarf_Die root;
+};
+
+struct debug_info
+{
+  struct map units; /* By the addresses of their root DIEs.  */
+  VECTOR (struct unit_range) ranges;
+  bool has_ranges;
+  bool lacks_split_unit; /* And the user was told.  */
 };
 
 static const char *
@@ -65,16 +81,78 @@ index_functions (struct arena *arena, struct unit *unit, Dwarf_Die *parent,
   while (dwarf_siblingof (&die, &die) == 0);
 }
 
+static void
+index_units (struct arena *arena, struct debug_info *info, Dwarf *dwarf)
+{
+  Dwarf_Die root;
+  Dwarf_Addr base, low, high;
+  info->has_ranges = true;
+  for (Dwarf_CU *unit = NULL;
+       dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
+    for (ptrdiff_t next = 0;
+         (next = dwarf_ranges (&root, next, &base, &low, &high)) > 0;)
+      /* The linker moves code that it discards to address 0.  */
+      if (low)
+        PUSH (arena, info->ranges, (struct unit_range){ low, high, root });
+}
+
+/* Set *ROOT to the unit that has the code at PC.  libdw goes by .debug_aranges
+   alone, to which Clang, for one, adds nothing.  */
+static bool
+find_unit (struct module *module, Dwarf *dwarf, Dwarf_Addr pc, Dwarf_Die *root)
+{
+  struct debug_info *info = module->debug_info;
+  if (dwarf_addrdie (dwarf, pc, root))
+    return true;
+  if (!info->has_ranges)
+    index_units (&module->process->arena, info, dwarf);
+  for (size_t i = 0; i < info->ranges.count; i++)
+    if (pc >= info->ranges.items[i].low && pc < info->ranges.items[i].high)
+      {
+        *root = info->ranges.items[i].root;
+        return true;
+      }
+  return false;
+}
+
+/* With -gsplit-dwarf, ROOT has only the lines, and the functions are in
+   another file.  Return the root that has them.  */
+static Dwarf_Die
+full_root (struct module *module, Dwarf_Die *root)
+{
+  struct process *process = module->process;
+  uint8_t type;
+  Dwarf_Die split;
+  if (dwarf_cu_info (root->cu, NULL, &type, NULL, &split, NULL, NULL, NULL)
+          != 0
+      || type != DW_UT_skeleton)
+    return *root;
+  if (split.addr)
+    return split;
+  const char *name = string_of (root, DW_AT_dwo_name);
+  if (!name)
+    name = string_of (root, DW_AT_GNU_dwo_name);
+  if (name && !module->debug_info->lacks_split_unit)
+    WARN_ALWAYS (process,
+                 "%s is missing or from another build, so inlined functions "
+                 "are not shown.",
+                 escape (&process->scratch, name));
+  module->debug_info->lacks_split_unit = true;
+  return *root;
+}
+
 static struct function_range *
 find_function (struct module *module, Dwarf_Die *root, Dwarf_Addr pc)
 {
   struct arena *arena = &module->process->arena;
-  struct unit *unit = map_get (&module->units, dwarf_dieoffset (root));
+  struct map *units = &module->debug_info->units;
+  struct unit *unit = map_get (units, (uintptr_t)root->addr);
   if (!unit)
     {
       unit = NEW (arena, struct unit);
-      map_put (arena, &module->units, dwarf_dieoffset (root), unit);
-      index_functions (arena, unit, root, NULL, 0);
+      map_put (arena, units, (uintptr_t)root->addr, unit);
+      Dwarf_Die full = full_root (module, root);
+      index_functions (arena, unit, &full, NULL, 0);
     }
   for (size_t i = 0; i < unit->count; i++)
     if (pc >= unit->items[i].low && pc < unit->items[i].high)
@@ -180,20 +258,19 @@ describe_code (void *context, uint64_t address)
   struct module *module = find_module (process, address);
   if (!module)
     return;
-  uint64_t offset = 0;
+  if (!module->debug_info)
+    module->debug_info = NEW (&process->arena, struct debug_info);
+  Dwarf_Addr bias = 0;
+  Dwarf *dwarf = is_c_library (module) ? NULL : dwarf_of (module, &bias);
+  uint64_t offset = 0, pc = address - bias;
   const char *name = symbol_at (module, address, &offset);
-
-  Dwarf_Addr bias;
-  Dwarf_Die *root = is_c_library (module)
-                        ? NULL
-                        : dwfl_module_addrdie (module->dwfl, address, &bias);
-  if (!root)
+  Dwarf_Die unit, *root = &unit;
+  if (!dwarf || !find_unit (module, dwarf, pc, root))
     {
       inspect_reply_code (process->target, name, NULL, 0);
       return;
     }
 
-  Dwarf_Addr pc = address - bias;
   struct function_range *function = find_function (module, root, pc);
   /* The entry of an outlined body stands for its directive.  */
   bool entry = name && offset == 0 && strstr (name, "._omp_fn.");

@@ -11,8 +11,12 @@ libgompd_commands_la_SOURCES += \
   tools/process/corefile.h \
   tools/process/cpu.c \
   tools/process/cpu.h \
+  tools/process/debugfiles.c \
+  tools/process/debugfiles.h \
   tools/process/debuginfo.c \
   tools/process/debuginfo.h \
+  tools/process/exports.c \
+  tools/process/exports.h \
   tools/process/input.c \
   tools/process/input.h \
   tools/process/labels.c \

@@ -11,9 +11,9 @@
 #include <unistd.h>
 
 #include "process/core.h"
+#include "process/debugfiles.h"
 
 #define DELETED " (deleted)"
-#define HEADER_PAGE 4096
 #define MAX_VDSO_SIZE (1 << 20)
 #define MAX_MODULE_WARNINGS 5
 
@@ -64,20 +64,29 @@ read_header (struct module *module, void *buffer, size_t size)
              : read_process (process, module->start, buffer, size);
 }
 
-/* Whether the ELF file FD can be the one in memory.  The linker puts the build
-   id into the first page, which for that reason is in every core.  */
+Elf *
+open_first_page (struct module *module, struct first_page *page,
+                 bool from_files)
+{
+  bool good = from_files ? read_process (module->process, module->start, page,
+                                         sizeof *page)
+                         : read_header (module, page, sizeof *page);
+  return good ? elf_memory (page->bytes, sizeof *page) : NULL;
+}
+
+/* Whether the ELF file FD can be the one in memory.  */
 static bool
 matches_memory (struct module *module, int fd)
 {
-  char in_file[HEADER_PAGE], in_memory[HEADER_PAGE];
+  struct first_page in_file, in_memory;
   Elf *elf = elf_begin (fd, ELF_C_READ_MMAP, NULL);
   const void *id;
   ssize_t id_size = dwelf_elf_gnu_build_id (elf, &id);
-  ssize_t size = pread (fd, in_file, sizeof in_file, 0);
+  ssize_t size = pread (fd, &in_file, sizeof in_file, 0);
   bool matches = elf_kind (elf) == ELF_K_ELF;
-  if (id_size > 0 && size > 0 && memmem (in_file, size, id, id_size)
-      && read_header (module, in_memory, sizeof in_memory))
-    matches = memmem (in_memory, sizeof in_memory, id, id_size) != NULL;
+  if (id_size > 0 && size > 0 && memmem (&in_file, size, id, id_size)
+      && read_header (module, &in_memory, sizeof in_memory))
+    matches = memmem (&in_memory, sizeof in_memory, id, id_size) != NULL;
   elf_end (elf);
   return matches;
 }
@@ -137,6 +146,24 @@ open_module (struct module *module, char **path, const char **problem)
   return -1;
 }
 
+/* Have libdwfl look for the file of a core's module by its build id: under
+   DEBUG_DIRECTORY, and on the servers in DEBUGINFOD_URLS.  */
+static int
+find_by_build_id (Dwfl_Module *dwfl, void **data, char **file, Elf **elf)
+{
+  struct module *module = *data;
+  struct first_page page;
+  Elf *headers = open_first_page (module, &page, false);
+  const void *id;
+  ssize_t size = dwelf_elf_gnu_build_id (headers, &id);
+  int fd = size > 0 && dwfl_module_report_build_id (dwfl, id, size, 0) == 0
+               ? dwfl_build_id_find_elf (dwfl, data, module->path,
+                                         module->start, file, elf)
+               : -1;
+  elf_end (headers);
+  return fd;
+}
+
 static int
 find_elf (Dwfl_Module *dwfl, void **data, const char *name, Dwarf_Addr base,
           char **file, Elf **elf)
@@ -161,12 +188,17 @@ find_elf (Dwfl_Module *dwfl, void **data, const char *name, Dwarf_Addr base,
       *file = strdup (path);
       return fd;
     }
+  if (process->core && (fd = find_by_build_id (dwfl, data, file, elf)) >= 0)
+    return fd;
   /* By this name, libdwfl rebuilds what it can from a process's memory.  */
   if (!process->core)
     dwfl_linux_proc_find_elf (
         dwfl, data, FORMAT (process, "[vdso: %d]", process->live_lwp), base,
         file, elf);
-  if (!*elf && process->unusable_modules++ < MAX_MODULE_WARNINGS)
+  if (*elf || module->is_unusable)
+    return -1;
+  module->is_unusable = true;
+  if (process->unusable_modules++ < MAX_MODULE_WARNINGS)
     WARN_ALWAYS (process, "%s %s, so it is not used%s.",
                  escape (&process->arena, path), problem,
                  !process->core ? ""
@@ -188,25 +220,36 @@ is_loaded_code (struct module *module, bool has_headers)
              : !has_headers;
 }
 
+Dwfl *
+begin_session (struct process *process, debug_file_finder *find_debug_file)
+{
+  char **debug_path = NEW (&process->arena, char *);
+  *debug_path = arena_format (&process->arena, ":.debug:%s" DEBUG_DIRECTORY,
+                              process->sysroot);
+  Dwfl_Callbacks *callbacks = NEW (&process->arena, Dwfl_Callbacks);
+  *callbacks = (Dwfl_Callbacks){ .find_elf = find_elf,
+                                 .find_debuginfo = find_debug_file,
+                                 .debuginfo_path = debug_path };
+  return must (dwfl_begin (callbacks));
+}
+
+void
+report_module (Dwfl *session, struct module *module)
+{
+  void **data;
+  module->dwfl = must (
+      dwfl_report_module (session, module->path, module->start, module->end));
+  dwfl_module_info (module->dwfl, &data, NULL, NULL, NULL, NULL, NULL, NULL);
+  *data = module;
+}
+
 void
 report_modules (struct process *process, bool has_headers)
 {
-  /* A report must not wait for the network, least of all one of thousands.  */
-  unsetenv ("DEBUGINFOD_URLS");
-  char **debug_path = NEW (&process->arena, char *);
-  *debug_path = arena_format (&process->arena, ":.debug:%s/usr/lib/debug",
-                              process->sysroot);
-  Dwfl_Callbacks *callbacks = NEW (&process->arena, Dwfl_Callbacks);
-  *callbacks
-      = (Dwfl_Callbacks){ .find_elf = find_elf,
-                          .find_debuginfo = dwfl_standard_find_debuginfo,
-                          .debuginfo_path = debug_path };
-  process->dwfl = must (dwfl_begin (callbacks));
-
+  process->dwfl = begin_session (process, find_local_debug_file);
   struct list loaded = { 0 };
   FOR_EACH (struct module, module, process->modules)
     {
-      void **data;
       if (!is_loaded_code (module, has_headers))
         continue;
       if (loaded.count == MAX_LIBRARIES)
@@ -215,11 +258,7 @@ report_modules (struct process *process, bool has_headers)
                        MAX_LIBRARIES);
           break;
         }
-      module->dwfl = must (dwfl_report_module (process->dwfl, module->path,
-                                               module->start, module->end));
-      dwfl_module_info (module->dwfl, &data, NULL, NULL, NULL, NULL, NULL,
-                        NULL);
-      *data = module;
+      report_module (process->dwfl, module);
       PUSH (&process->arena, loaded, module);
     }
   dwfl_report_end (process->dwfl, NULL, NULL);

@@ -6,6 +6,7 @@
 #include "process/process.h"
 
 #define MAX_LIBRARIES 10000
+#define DEBUG_DIRECTORY "/usr/lib/debug"
 #define VDSO_NAME "[vdso]"
 
 /* A loaded ELF file.  */
@@ -18,8 +19,13 @@ struct module
   int mappings;
 
   bool is_program;
+  bool is_unusable; /* Its file is missing or wrong, and the user was told.  */
   Dwfl_Module *dwfl;
-  struct map units; /* See debuginfo.c.  */
+  /* Each is filled in on first use by the file of its name.  */
+  struct exports *exports;
+  struct symbols *symbols;
+  struct debug_files *debug_files;
+  struct debug_info *debug_info;
 };
 
 /* Note that PATH is mapped from START to END.  Go by rising address.  */
@@ -29,6 +35,26 @@ void add_mapping (struct process *, const char *path, uint64_t start,
    be read is not.  */
 void report_modules (struct process *, bool has_headers);
 struct module *find_module (struct process *, uint64_t address);
+
+typedef int debug_file_finder (Dwfl_Module *, void **, const char *,
+                               Dwarf_Addr, const char *, const char *,
+                               GElf_Word, char **);
+/* The two steps of report_modules: start a session of libdwfl, and make the
+   module's DWFL a part of it.  */
+Dwfl *begin_session (struct process *, debug_file_finder *);
+void report_module (Dwfl *session, struct module *);
+
+/* The linker puts the headers and the build id there, and for that reason it
+   is in nearly every core.  */
+struct first_page
+{
+  _Alignas(uint64_t) char bytes[4096];
+};
+
+/* Read the module's first page into PAGE, and return it as an ELF file, or
+   null. FROM_FILES is as for read_core.  */
+Elf *open_first_page (struct module *, struct first_page *page,
+                      bool from_files);
 
 /* The length of PATH without the kernel's mark for a deleted file.  */
 size_t length_without_deleted (const char *path);

@@ -146,6 +146,11 @@ read_note (struct process *process, struct notes *notes, uint32_t type,
     read_files (process, notes, note);
   else if (type == NT_AUXV)
     read_auxiliary_vector (notes, note);
+  else if (type && process->cpu && type == process->cpu->thread_pointer_set
+           && process->threads.count && process->threads.count < MAX_THREADS)
+    decode_thread_pointer (process,
+                           process->threads.items[process->threads.count - 1],
+                           note->bytes, note->size);
 }
 
 void
@@ -155,7 +160,8 @@ read_notes (struct process *process, struct notes *notes, Elf_Data *data)
   for (size_t next = 0, name, contents;
        data && (next = gelf_getnote (data, next, &header, &name, &contents));)
     if (header.n_namesz >= 4
-        && memcmp ((char *)data->d_buf + name, "CORE", 4) == 0)
+        && (memcmp ((char *)data->d_buf + name, "CORE", 4) == 0
+            || memcmp ((char *)data->d_buf + name, "LINUX", 4) == 0))
       read_note (process, notes, header.n_type,
                  &(struct note){ process, (char *)data->d_buf + contents,
                                  header.n_descsz });

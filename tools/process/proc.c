@@ -39,6 +39,8 @@ parse_status_line (struct lwp_status *status, const char *name,
     status->state = *value;
   else if (strcmp (name, "Tgid") == 0)
     status->process = number;
+  else if (strcmp (name, "Threads") == 0)
+    status->threads = number;
   else if (strcmp (name, "PPid") == 0)
     status->parent = number;
   else if (strcmp (name, "TracerPid") == 0)
@@ -131,52 +133,49 @@ list_lwps (struct arena *arena, pid_t pid)
   return list_numbered_entries (arena, path);
 }
 
-/* Return the parent of PID, or 0 if PID has ended.  This is several times as
-   fast as read_lwp_status.  */
-static pid_t
-parent_of_living (struct arena *arena, pid_t pid)
+/* Whether PID has not ended.  Its first thread may have, before the others. */
+static bool
+is_alive (pid_t pid)
 {
-  char line[256];
-  /* The state and the parent follow the name, which may hold anything.  */
-  const char *rest = read_entry (pid, "stat", line, sizeof line)
-                         ? strrchr (line, ')')
-                         : NULL;
-  if (!rest || strlen (rest) < strlen (") S 1"))
-    return 0;
-  /* The first thread is also a zombie if it has ended before the others.  */
-  if (rest[2] == 'Z' && list_lwps (arena, pid).count < 2)
-    return 0;
-  return strtol (rest + 3, NULL, 10);
+  struct lwp_status status;
+  return read_lwp_status (pid, &status)
+         && (status.state != 'Z' || status.threads > 1);
 }
 
-/* Not every kernel has /proc/PID/task/LWP/children, so ask each process for
-   its parent.  */
+/* Each thread has children of its own.  A pid may be reused while we look, so
+   SEEN is needed against cycles.  */
+static void
+add_children (struct arena *arena, struct pids *found, struct map *seen,
+              pid_t pid)
+{
+  struct pids lwps = list_lwps (arena, pid);
+  char *word = NULL;
+  size_t size;
+  for (size_t i = 0; i < lwps.count; i++)
+    {
+      FILE *file = open_entry (lwps.items[i], "children");
+      if (!file)
+        continue;
+      while (getdelim (&word, &size, ' ', file) > 0)
+        {
+          pid_t child = strtol (word, NULL, 10);
+          if (child == getpid () || map_get (seen, child) || !is_alive (child))
+            continue;
+          map_put (arena, seen, child, seen);
+          PUSH (arena, *found, child);
+        }
+      fclose (file);
+    }
+  free (word);
+}
+
 struct pids
 list_descendants (struct arena *arena, pid_t pid, bool recursive)
 {
-  struct arena scratch = { 0 };
-  struct map families = { 0 };
-  struct pids all = list_numbered_entries (&scratch, "/proc"), found = { 0 };
-  for (size_t i = 0; i < all.count; i++)
-    {
-      /* A pid may be reused while we look, which must not make a cycle.  */
-      if (all.items[i] == getpid () || all.items[i] == pid)
-        continue;
-      pid_t parent = parent_of_living (&scratch, all.items[i]);
-      struct pids *children = map_get (&families, parent);
-      if (!children)
-        map_put (&scratch, &families, parent,
-                 children = NEW (&scratch, struct pids));
-      PUSH (&scratch, *children, all.items[i]);
-    }
-  for (size_t next = 0;; pid = found.items[next++])
-    {
-      const struct pids *children = map_get (&families, pid);
-      for (size_t i = 0; children && i < children->count; i++)
-        PUSH (arena, found, children->items[i]);
-      if (!recursive || next == found.count)
-        break;
-    }
-  arena_clear (&scratch);
+  struct pids found = { 0 };
+  struct map seen = { 0 };
+  add_children (arena, &found, &seen, pid);
+  for (size_t i = 0; recursive && i < found.count; i++)
+    add_children (arena, &found, &seen, found.items[i]);
   return found;
 }

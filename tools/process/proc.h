@@ -13,6 +13,7 @@ struct lwp_status
   char state;      /* As ps shows it: R, S, D, T, t, Z or X.  */
   bool has_memory; /* A kernel thread has none, nor has one that is ending. */
   pid_t process, parent, tracer;
+  size_t threads;  /* Of the process.  */
   pid_t inner_lwp; /* In its own PID namespace; 0 if that is ours.  */
   uint64_t caught_signals, blocked_signals,
       ignored_signals; /* Bit 0 is signal 1.  */
@@ -46,7 +47,8 @@ struct pids
 struct pids list_numbered_entries (struct arena *, const char *path);
 struct pids list_lwps (struct arena *, pid_t pid);
 /* The children of PID, or with RECURSIVE all its descendants, parents first.
-   Zombies and the calling process are left out.  */
+   Zombies and the calling process are left out.  This needs a kernel with
+   CONFIG_PROC_CHILDREN, which the distributions set.  */
 struct pids list_descendants (struct arena *, pid_t pid, bool recursive);
 
 #endif

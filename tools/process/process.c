@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "process/core.h"
+#include "process/debugfiles.h"
 
 #define PAGE 4096
-/* Stacks and lists are read in order, so a few are enough.  */
-#define CACHED_PAGES 8
+#define CACHED_PAGES 64
 
 struct page
 {
@@ -44,6 +44,8 @@ close_process (struct process *process)
 {
   if (process->target)
     inspect_close (process->target);
+  FOR_EACH (struct module, module, process->modules)
+    close_debug_files (module);
   dwfl_end (process->dwfl);
   if (process->core)
     close_core (process->core);
@@ -118,9 +120,32 @@ decode_registers (const struct process *process, struct os_thread *thread,
                   const void *bytes, size_t size)
 {
   size_t word = process->word_size;
-  for (size_t slot = 0; slot < MAX_REGISTERS && slot < size / word; slot++)
+  for (size_t slot = 0; slot < THREAD_POINTER_SLOT && slot < size / word;
+       slot++)
     set_register (thread, &(struct cpu_register){ .slot = slot },
                   decode (process, (const char *)bytes + slot * word, word));
+}
+
+void
+decode_thread_pointer (const struct process *process, struct os_thread *thread,
+                       const char *bytes, size_t size)
+{
+  static const struct cpu_register pointer = { .slot = THREAD_POINTER_SLOT };
+  if (process->machine != EM_386)
+    {
+      if (size >= (size_t)process->word_size)
+        set_register (thread, &pointer,
+                      decode (process, bytes, process->word_size));
+      return;
+    }
+  /* The set has a few of struct user_desc, each of which starts with its
+     number and its base.  GS has the number above three bits of flags.  */
+  const size_t descriptor = 16;
+  uint64_t gs = 0;
+  get_register (thread, find_register (process->cpu, "gs"), &gs);
+  for (size_t at = 0; at + descriptor <= size; at += descriptor)
+    if (decode (process, bytes + at, 4) == (gs & 0xffff) >> 3)
+      set_register (thread, &pointer, decode (process, bytes + at + 4, 4));
 }
 
 void
@@ -150,13 +175,17 @@ read_process (struct process *process, uint64_t address, void *buffer,
                              == (ssize_t)size;
 }
 
-static bool
+bool
 read_cached (struct process *process, uint64_t address, void *buffer,
              size_t size)
 {
   if (!process->pages)
-    process->pages = NEW_ARRAY (&process->scratch, struct page, CACHED_PAGES);
-  struct page *page = &process->pages[address / PAGE % CACHED_PAGES];
+    process->pages
+        = NEW_ARRAY (&process->scratch, struct page *, CACHED_PAGES);
+  struct page **slot = &process->pages[address / PAGE % CACHED_PAGES];
+  if (!*slot)
+    *slot = NEW (&process->scratch, struct page);
+  struct page *page = *slot;
   size_t offset = address % PAGE;
   if (!page->filled || page->address != address - offset)
     {

@@ -63,7 +63,7 @@ struct process
   struct arena scratch;
   struct list threads;
   bool has_more_threads;  /* Or may have.  */
-  struct page *pages;     /* See read_word.  */
+  struct page **pages;    /* See read_cached.  */
   double stopped_seconds; /* For how long read_stopped held it.  */
   struct list warnings;
   const char *error;
@@ -97,6 +97,9 @@ void capture (struct process *);
 /* Set THREAD's registers from the SIZE BYTES of an NT_PRSTATUS set.  */
 void decode_registers (const struct process *, struct os_thread *thread,
                        const void *bytes, size_t size);
+/* After that, set its thread pointer from the CPU's THREAD_POINTER_SET.  */
+void decode_thread_pointer (const struct process *, struct os_thread *thread,
+                            const char *bytes, size_t size);
 void set_register (struct os_thread *, const struct cpu_register *,
                    uint64_t value);
 /* Return false if the register is null or its value unknown.  */
@@ -107,7 +110,9 @@ bool get_register (const struct os_thread *, const struct cpu_register *,
 uint64_t decode (const struct process *, const void *bytes, int size);
 bool read_process (struct process *, uint64_t address, void *buffer,
                    size_t size);
-/* These two go through a small cache.  A longer string is cut.  */
+/* These three go through a small cache.  A longer string is cut.  */
+bool read_cached (struct process *, uint64_t address, void *buffer,
+                  size_t size);
 bool read_word (struct process *, uint64_t address, uint64_t *value);
 void read_string (struct process *, uint64_t address, char *buffer,
                   size_t size);

@@ -19,6 +19,7 @@
 #include "process/proc.h"
 
 #define POLL_SECONDS 50e-6
+#define BRIEF_SECONDS 1e-3
 /* When to give up on threads that do not stop, counted from the last that did:
    early if the kernel has them in a wait that nothing interrupts.  */
 #define UNINTERRUPTIBLE_SECONDS 1
@@ -96,8 +97,12 @@ add_if_stopped (struct process *process, pid_t lwp)
   struct iovec registers = { bytes, sizeof bytes };
   if (ptrace (PTRACE_GETREGSET, lwp, NT_PRSTATUS, &registers) != 0)
     return false;
-  decode_registers (process, add_os_thread (process, lwp), bytes,
-                    registers.iov_len);
+  struct os_thread *thread = add_os_thread (process, lwp);
+  decode_registers (process, thread, bytes, registers.iov_len);
+  uintptr_t set = process->cpu ? process->cpu->thread_pointer_set : 0;
+  registers.iov_len = sizeof bytes;
+  if (set && ptrace (PTRACE_GETREGSET, lwp, set, &registers) == 0)
+    decode_thread_pointer (process, thread, bytes, registers.iov_len);
   return true;
 }
 
@@ -140,8 +145,11 @@ await_stops (struct tracer *tracer)
     {
       double quiet = now () - progress;
       size_t left = 0;
+      /* They stop in about the order in which they were asked to, so while
+         there is news, it is a waste to look past the first that has not.  */
       for (size_t i = 0; i < seized->count; i++)
-        if (!settle (tracer->process, seized->items[i], quiet))
+        if ((left && quiet < BRIEF_SECONDS)
+            || !settle (tracer->process, seized->items[i], quiet))
           seized->items[left++] = seized->items[i];
       if (left < seized->count)
         progress = now ();
@@ -149,6 +157,15 @@ await_stops (struct tracer *tracer)
         sleep_for (POLL_SECONDS + quiet / 10);
       seized->count = left;
     }
+}
+
+/* This is quicker than listing them once more.  */
+static bool
+has_all_threads (const struct process *process)
+{
+  struct lwp_status status;
+  return process->threads.count && read_lwp_status (process->pid, &status)
+         && status.threads == process->threads.count;
 }
 
 struct reaper
@@ -188,7 +205,8 @@ stop_threads (struct process *process, const struct stop_request *request)
 
   /* Only a running thread can start another.  */
   struct tracer tracer = { .process = process, .request = request };
-  while (seize_new_threads (&tracer) && !tracer.refusal.cause)
+  while (!has_all_threads (process) && seize_new_threads (&tracer)
+         && !tracer.refusal.cause)
     await_stops (&tracer);
   sem_post (&reaper.done);
   pthread_join (thread, NULL);

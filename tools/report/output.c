@@ -41,7 +41,7 @@ print_text (struct output *output, struct process *process,
       bool moves = json_is_true (json_object_get (json, "progress"));
       json_decref (json);
       /* The stacks of one moment would say little more.  */
-      if (moves)
+      if (moves && !output->with_stacks)
         return;
       putc ('\n', output->file);
     }

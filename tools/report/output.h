@@ -12,13 +12,14 @@ enum format
   FORMAT_DOT = 'd'
 };
 
-/* The caller sets the first four members, and leaves the rest 0.  */
+/* The caller sets the first five members, and leaves the rest 0.  */
 struct output
 {
   FILE *file;
   enum format format;
   bool color;
   bool several; /* Fold the processes into one text, with their warnings.  */
+  bool with_stacks; /* Even for a sampled process that makes progress.  */
 
   struct job *job;
   size_t processes;
