@@ -86,8 +86,8 @@ struct inspect_callbacks
                           const char *const *names);
   /* inspect_reply_module_range, for every loaded ELF file.  */
   void (*list_modules) (void *context);
-  /* inspect_reply_child for each child process, and
-     inspect_reply_caught_signals.  */
+  /* inspect_reply_child for each child process.  This is asked only if a
+     thread waits for one.  */
   void (*describe_process) (void *context);
 };
 
@@ -135,7 +135,8 @@ void inspect_reply_module_range (struct inspect_target *, const char *path,
 /* INNER_PID is as INNER_LWP of a thread.  */
 void inspect_reply_child (struct inspect_target *, uint64_t pid,
                           uint64_t inner_pid, const char *name);
-/* The signals with a handler, as SigCgt in /proc: bit 0 is signal 1.  */
+/* From list_threads: the signals with a handler, as SigCgt in /proc.  Bit 0 is
+   signal 1.  */
 void inspect_reply_caught_signals (struct inspect_target *, uint64_t mask);
 
 /* Whether a signal stands for a crash of process PID.  The other arguments are

@@ -179,7 +179,7 @@ find_deadlocks (struct inspect_target *target, struct graph *graph)
 static bool
 catches (struct inspect_target *target, uint64_t signals)
 {
-  return process_facts (target)->caught_signals & signals;
+  return caught_signals (target) & signals;
 }
 
 /* Whether any of the program's code may run again.  */

@@ -2,6 +2,8 @@
 
 #include "inspect/model/facts.h"
 
+#include "inspect/model/threads.h"
+
 void
 inspect_reply_child (struct inspect_target *target, uint64_t pid,
                      uint64_t inner_pid, const char *name)
@@ -16,7 +18,17 @@ inspect_reply_child (struct inspect_target *target, uint64_t pid,
 void
 inspect_reply_caught_signals (struct inspect_target *target, uint64_t mask)
 {
-  target->state.facts->caught_signals = mask;
+  target->state.knows_signals = true;
+  target->state.caught_signals = mask;
+}
+
+uint64_t
+caught_signals (struct inspect_target *target)
+{
+  all_threads (target);
+  if (!target->state.knows_signals)
+    process_facts (target);
+  return target->state.caught_signals;
 }
 
 const struct process_facts *

@@ -15,9 +15,11 @@ struct child
 struct process_facts
 {
   struct list children;
-  uint64_t caught_signals; /* Bit 0 is signal 1.  */
 };
 
 const struct process_facts *process_facts (struct inspect_target *);
+
+/* The signals that have a handler.  Bit 0 is signal 1.  */
+uint64_t caught_signals (struct inspect_target *);
 
 #endif

@@ -35,6 +35,8 @@ struct state
   bool pthreads_derived;
   struct groups stacks; /* The distinct ones that reports have shown.  */
   struct process_facts *facts;
+  bool knows_signals;
+  uint64_t caught_signals;
   struct system_state *system; /* What waits/system/ keeps.  */
   struct snapshot *snapshot;
   bool ambiguous;     /* A path through the nest may name several threads.  */
