@@ -20,18 +20,20 @@ def _load_gompd():
         os.path.dirname(os.path.realpath(str(objfile.filename))),
         "libgompd-inspect.so"))
 
+    if objfile is None and "gompd_gdb" not in sys.modules:
+        # Or GDB would warn that it declines to auto-load this very file.
+        gdb.execute("add-auto-load-safe-path " + os.path.realpath(__file__))
+
     # Distributions put their name before the number.
     version = re.search(r"(\d+)\.\d", gdb.VERSION)  # type: ignore
     if (version and int(version.group(1)) < 12) or sys.hexversion < 0x3080000:
-        if not unasked:
+        if objfile is None:
             gdb.write("gompd: the OpenMP commands need GDB 12 with Python 3.8 "
                       "or later; try \"gompd stack\" instead.\n", gdb.STDERR)
         return
 
     if "gompd_gdb" not in sys.modules:
         sys.path += [here, os.path.join(os.path.dirname(here), "python")]
-        # Or GDB would warn that it declines to auto-load this very file.
-        gdb.execute("add-auto-load-safe-path " + os.path.realpath(__file__))
 
     import gompd_gdb
     if unasked:

@@ -117,12 +117,12 @@ class _Named(FrameDecorator):  # type: ignore[misc]
 
 def _why_cut_short(last: gdb.Frame) -> str | None:
     """GDB says this itself only when there is no frame filter."""
+    reason = last.unwind_stop_reason()  # This may run the unwinder.
     function = unwinder.walk().cut_at
     if function is not None:
         return ("[older frames hold another call of "
                 f"{symbols.escaped(function)} than the task's; "
                 "see \"omp backtrace\"]")
-    reason = last.unwind_stop_reason()
     if reason in (gdb.FRAME_UNWIND_NO_REASON, gdb.FRAME_UNWIND_NULL_ID,
                   gdb.FRAME_UNWIND_OUTERMOST):
         return None

@@ -10,12 +10,11 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from typing import Iterator
 
 import gdb
 from gompd_inspect import Module
 
-from . import modules, symbols
+from . import modules, settings, symbols
 
 # Every runtime that serves GCC's programs has this function.  Whether it is
 # one that we can read is for the library to say.
@@ -55,7 +54,7 @@ def _current() -> _Known:
 def functions_named(name: str) -> list[int]:
     """The entry points of all functions called NAME."""
     try:
-        with _c_syntax():
+        with settings.changed("language", "c"):
             found = gdb.decode_line(name)[1] or ()
     except gdb.error:
         return []
@@ -137,19 +136,8 @@ def _first_definition(name: str) -> list[int]:
     return [address] if _is_definition(address) else []
 
 
-@contextlib.contextmanager
-def _c_syntax() -> Iterator[None]:
-    setting = gdb.parameter("language")
-    # gdb.with_parameter would print a warning in another language's frame.
-    gdb.execute("set language c", to_string=True)
-    try:
-        yield
-    finally:
-        gdb.execute(f"set language {setting}", to_string=True)
-
-
 def evaluate_c(expression: str) -> gdb.Value:
-    with _c_syntax():
+    with settings.changed("language", "c"):
         return gdb.parse_and_eval(expression)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 import gdb
@@ -41,6 +42,16 @@ def list_all() -> list[Module]:
             for path, each in ranges.items()]
 
 
-def unread_libraries() -> list[str]:
-    listing = gdb.execute("info sharedlibrary", to_string=True) or ""
-    return re.findall(r"^[\sx\da-f]*No +(.*)$", listing, re.M)
+def unread_libraries() -> set[str]:
+    """The files that are mapped, but for which GDB has no symbols.
+
+    "info sharedlibrary" can crash GDB 18 if the loader's file is one of them.
+    """
+    try:
+        listing = gdb.execute("info proc mappings", to_string=True) or ""
+    except gdb.error:
+        return set()
+    known = {os.path.basename(os.path.realpath(str(each.filename)))
+             for each in progspace().objfiles()}
+    return {path for path in re.findall(r"^ *0x.*? (/.*?) *$", listing, re.M)
+            if os.path.basename(path) not in known}

@@ -1,13 +1,28 @@
-"""The "set omp" commands."""
+"""The "set omp" commands, and passing changes to GDB's own settings."""
 
 from __future__ import annotations
 
+import contextlib
 import os
+from collections.abc import Iterator
 
 import gdb
 
 # The value of "set omp unwind", which the unwinder needs for every frame.
 unwind = True
+
+
+@contextlib.contextmanager
+def changed(name: str, value: str) -> Iterator[None]:
+    """Like gdb.with_parameter, but silent, and right for flags in GDB 12."""
+    old = gdb.parameter(name)
+    if isinstance(old, bool):
+        old = "on" if old else "off"
+    gdb.execute(f"set {name} {value}", to_string=True)
+    try:
+        yield
+    finally:
+        gdb.execute(f"set {name} {old}", to_string=True)
 
 
 class _Unwind(gdb.Parameter):

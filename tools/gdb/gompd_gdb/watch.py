@@ -14,7 +14,7 @@ from typing import NamedTuple
 import gdb
 from gompd_views import Error
 
-from . import afterwards, borrowed, frames, unwinder
+from . import afterwards, borrowed, frames, settings, unwinder
 
 _COMMANDS = {
     gdb.BP_WATCHPOINT: "watch",
@@ -105,7 +105,7 @@ def _on_create(point: gdb.Breakpoint) -> None:
 
 def _caller_of(frame: gdb.Frame) -> gdb.Frame | None:
     """The frame into which the real function around FRAME returns."""
-    with gdb.with_parameter("backtrace past-main", True):
+    with settings.changed("backtrace past-main", "on"):
         caller = next(real for real in frames.outwards(frame)
                       if not frames.is_artificial(real)).older()
         return next((real for real in frames.outwards(caller)
