@@ -7,6 +7,7 @@ import sys
 
 gompd, pid, count = sys.argv[1:]
 states = collections.Counter()
+waits = collections.Counter()
 for _ in range(int(count)):
     result = subprocess.run([gompd, "stack", "--json", pid],
                             capture_output=True, text=True)
@@ -17,5 +18,8 @@ for _ in range(int(count)):
     tids = {thread["tid"] for thread in process["threads"]}
     for thread in process["threads"]:
         states[thread["state"]] += 1
+        if thread["wait"]:
+            waits[thread["wait"]["kind"]] += 1
         assert set(thread["waits_for"]) <= tids - {thread["tid"]}, process
 print(f"{len(states)} states seen:", dict(states))
+print("waits seen:", *(f"{kind} {n}" for kind, n in waits.most_common()))

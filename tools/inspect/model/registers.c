@@ -260,9 +260,10 @@ decode_argument_overwritten (struct inspect_target *target,
   /* Whether this is a result or QEMU's argument cannot be told in general, but
      a futex call never returns an address.  */
   if (!interrupted)
-    call->finished = call->kind == CALL_OTHER
-                     || (call->kind == CALL_FUTEX && result <= UINT16_MAX)
-                     || (-result <= UINT16_MAX && call->kind != CALL_WAIT4);
+    call->finished
+        = call->kind == CALL_OTHER
+          || (call->kind == CALL_FUTEX && result <= UINT16_MAX)
+          || (result && -result <= UINT16_MAX && call->kind != CALL_WAIT4);
 }
 
 static void

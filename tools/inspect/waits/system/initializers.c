@@ -138,9 +138,11 @@ find_static_wait (struct waiter *waiter, struct wait *wait)
   /* That value is all there is to go by if libstdc++ is linked in and
      stripped.  Its futex is not private, though no other process has it.  */
   if (waiter->futex.expected != GUARD_AWAITED || waiter->futex.is_private
-      || waiter->futex.timed || is_libc_wait (waiter))
+      || waiter->futex.timed)
     return false;
   int acquire = find_caller (waiter, "cxa_guard_acquire*");
+  if (acquire < 0 && is_libc_wait (waiter))
+    return false;
   size_t caller = (acquire >= 0 ? (size_t)acquire : waiter->libc_frames) + 1;
   wait->kind = &static_variable;
   wait->detail = caller < waiter->thread->frames.count

@@ -132,8 +132,7 @@ describe_mutex (struct waiter *waiter, const struct mutex *mutex,
 }
 
 static const struct wait_kind refused_mutex
-    = { .name = "mutex",
-        .summary = "for a priority-inheritance mutex that it can never get" };
+    = { .name = "mutex", .summary = "for a mutex with priority inheritance" };
 
 /* The kernel refuses a wait with priority inheritance that would close a
    cycle, or whose owner is gone.  glibc then forgets the mutex, and sleeps for
@@ -160,7 +159,7 @@ find_mutex_wait (struct waiter *waiter, struct wait *wait)
   if (was_refused (waiter))
     {
       wait->kind = &refused_mutex;
-      wait->holder_status = HOLDER_NOT_RECORDED;
+      wait->holder_status = HOLDER_REFUSED;
       set_local (waiter, wait);
       return true;
     }
