@@ -7,10 +7,6 @@
 
 void find_deadlocks (struct inspect_target *, struct graph *);
 
-/* Call those deadlocks only likely whose proof has a gap.  This changes which
-   nodes are possible, so it comes last.  */
-void weigh_deadlocks (struct inspect_target *, struct graph *);
-
 wording say_cycle, say_barrier_mismatch, say_lost_holder,
     say_uninitialized_lock, say_refused_lock, say_ended_thread,
     say_lost_in_fork, say_all_asleep;

@@ -2,6 +2,7 @@
 
 #include "inspect/findings/findings.h"
 
+#include "inspect/findings/certainty.h"
 #include "inspect/findings/crashes.h"
 #include "inspect/findings/deadlocks.h"
 #include "inspect/findings/stack-faults.h"

@@ -3,6 +3,8 @@
 tools_inspect_libinspect_la_SOURCES += \
   tools/inspect/findings/causes.c \
   tools/inspect/findings/causes.h \
+  tools/inspect/findings/certainty.c \
+  tools/inspect/findings/certainty.h \
   tools/inspect/findings/crashes.c \
   tools/inspect/findings/crashes.h \
   tools/inspect/findings/deadlocks.c \

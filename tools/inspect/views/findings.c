@@ -19,8 +19,8 @@ full_names (struct inspect_target *target, const struct list *threads)
     return thread_name (target, first, true);
   const char *paths = first->label ? nest_paths (target, threads) : "";
   return *paths ? SAY (target, "%s (OpenMP threads %s)",
-                           thread_names (target, threads), paths)
-                    : thread_names (target, threads);
+                       thread_names (target, threads), paths)
+                : thread_names (target, threads);
 }
 
 /* What follows the verb in THREAD's row.  */
@@ -105,7 +105,8 @@ inspect_caveat (struct inspect_target *target)
 }
 
 static void
-print_no_finding (FILE *out, struct inspect_target *target, const char *subject)
+print_no_finding (FILE *out, struct inspect_target *target,
+                  const char *subject)
 {
   bool blocked = false, unknown = false;
   FOR_EACH (struct thread, thread, target->state.threads)
@@ -114,15 +115,27 @@ print_no_finding (FILE *out, struct inspect_target *target, const char *subject)
     else if (!thread->wait->kind && !is_idle (thread))
       unknown |= system_call_of (target, thread)->kind == CALL_UNKNOWN;
   if (target->state.damage || (unknown && !target->symbols.runtimes.count))
-    fprintf (out, "No blocked thread can be found in %s.\n", subject);
-  else if (blocked)
-    fprintf (out,
-             "Nothing is blocked for good in %s, as far as one stop can "
-             "show.\n",
-             subject);
+    fprintf (out, "No blocked thread can be found in %s", subject);
   else
-    fprintf (out, "Nothing is blocked in %s%s.\n", subject,
-             unknown ? ", as far as OpenMP is concerned" : "");
+    fprintf (out, "Nothing is blocked%s in %s%s", blocked ? " for good" : "",
+             subject,
+             blocked   ? ", as far as one stop can show"
+             : unknown ? ", as far as OpenMP is concerned"
+                       : "");
+  /* Whether such a call returns is up to other processes.  */
+  FOR_EACH (struct thread, thread, target->state.threads)
+    {
+      const char *call
+          = is_idle (thread) ? NULL : library_call (target, thread);
+      if (starts_with (call, "MPI_"))
+        {
+          fprintf (out, ", but %s is inside %s%s",
+                   thread_name (target, thread, false), call,
+                   in_location (target, thread));
+          break;
+        }
+    }
+  fputs (".\n", out);
 }
 
 void

@@ -4,7 +4,7 @@
    necessary condition of that.  So a thread that the graph finds impossible
    never goes on, while one that can take a step is credited with all that it
    might go on to do.  The graph assumes that a lock is released by its holder;
-   deadlocks.c weighs that assumption.  */
+   certainty.c weighs that assumption.  */
 
 #include "inspect/waits/analysis.h"
 
