@@ -93,12 +93,73 @@ ompd_rc_t gompd_set_debug_enabled (ompd_address_space_handle_t *space,
 ompd_rc_t gompd_begin_snapshot (ompd_address_space_handle_t *space);
 ompd_rc_t gompd_end_snapshot (ompd_address_space_handle_t *space);
 
+/* GCC's own runtime.
+
+   The library also reads GCC's libgomp, which is called the stock runtime, and
+   for which LAYOUT_VERSION is 0.  That records less: a routine gives
+   ompd_rc_unavailable, and a member of a structure is 0, for what it does not.
+   doc/stock-runtime.md lists those.  Above all, its memory does not say what a
+   thread waits for, so a thread's state is ompt_state_undefined, unless it is
+   idle, until the tool supplies its registers.  */
+
+/* Like ompd_process_initialize, but for the copy of a runtime in FILE, which
+   symbol_addr_lookup gets as its file name.  FILE may be null, and otherwise
+   must last as long as the handle.  If the result is ompd_rc_incompatible,
+   *REASON is a phrase that says why, and is not to be freed, or null if this
+   is neither gompd's runtime nor GCC's.  */
+ompd_rc_t gompd_open_runtime (ompd_address_space_context_t *context,
+                              const char *file,
+                              ompd_address_space_handle_t **space,
+                              const char **reason);
+
+typedef struct gompd_native_thread_t
+{
+  int64_t lwp; /* In the target's own PID namespace.  */
+  uint64_t pthread;
+  ompd_addr_t thread_pointer; /* fs_base, gs_base or tpidr_el0.  */
+  bool is_main;               /* It is the first thread of the process.  */
+} gompd_native_thread_t;
+
+/* Give the library all COUNT threads of the process.  Without this it looks
+   for them in glibc's own lists, through the symbols for libthread_db.
+
+   This routine and the next may be called only during a snapshot, but not by a
+   visitor, and what they supply lasts until that ends.  For gompd's runtime
+   they are needless, and give ompd_rc_unsupported.  */
+ompd_rc_t gompd_supply_threads (ompd_address_space_handle_t *space,
+                                const gompd_native_thread_t *threads,
+                                size_t count);
+
+typedef struct gompd_position_t
+{
+  ompd_addr_t pc;
+  uint64_t registers[32]; /* The general ones, by their DWARF numbers.  */
+  /* If it is in a futex wait, the address and the expected value; else 0.  */
+  ompd_addr_t futex;
+  uint32_t futex_value;
+  /* If it is inside the runtime, the routine that the program called, such as
+     "GOMP_barrier".  That is "GOMP_parallel" for any thread that has left a
+     region's body, and "" if the body's last act was to jump to some routine.
+     Null if unknown: then kinds of lock and of barrier may be confused.  */
+  const char *routine;
+} gompd_position_t;
+
+/* Tell the library where the thread LWP is.  From that it works out what the
+   thread waits for, whether it sleeps or spins.  To learn who is missing from
+   a barrier, supply every thread.  ompd_rc_unavailable if there is no such
+   LWP. */
+ompd_rc_t gompd_supply_position (ompd_address_space_handle_t *space,
+                                 int64_t lwp,
+                                 const gompd_position_t *position);
+
 /* Threads.  */
 
 typedef struct gompd_thread_info_t
 {
   gompd_id_t id;
-  int64_t lwp; /* In the target's own PID namespace.  */
+  /* In the target's own PID namespace.  Both are 0 for a member of a stock
+     runtime's team that has vanished, as in a fork.  */
+  int64_t lwp;
   uint64_t pthread;
   uint32_t holder_id; /* What it stores in a mutex.  Never reused.  */
   bool is_worker; /* Started by the runtime; otherwise an initial thread. */
@@ -263,7 +324,9 @@ typedef struct gompd_task_info_t
   uint64_t followers;
 
   /* The rest is 0 unless it has started and not yet returned.  */
-  gompd_id_t scheduler; /* The task set aside for it; 0 if it is implicit.  */
+  /* The task set aside for it; 0 if it is implicit.  The stock runtime may
+     give one further down the same stack.  */
+  gompd_id_t scheduler;
   ompd_addr_t exit_frame, enter_frame; /* As from ompd_get_task_frame.  */
   ompd_addr_t enter_site; /* Of the call that made ENTER_FRAME.  */
 } gompd_task_info_t;
@@ -389,8 +452,14 @@ typedef enum gompd_wait_kind_t
 
   /* For ITERATION of the loop OBJECT.  */
   gompd_wait_ordered,
-  gompd_wait_doacross
+  gompd_wait_doacross,
+
+  /* On the stock runtime, for its idle workers to assemble, of which THREAD no
+     longer exists.  */
+  gompd_wait_workers
 } gompd_wait_kind_t;
+
+#define GOMPD_UNKNOWN_ITERATION UINT64_MAX
 
 typedef struct gompd_wait_info_t
 {
@@ -411,7 +480,8 @@ typedef struct gompd_wait_info_t
   gompd_id_t task;
   gompd_mutex_info_t mutex;
   /* Counted from 0, and for doacross through the whole nest of loops.  For
-     ordered, the first of the chunk whose turn it is.  */
+     ordered, the first of the chunk whose turn it is.  The stock runtime has
+     GOMPD_UNKNOWN_ITERATION.  */
   uint64_t iteration;
 } gompd_wait_info_t;
 

@@ -15,6 +15,7 @@ ompd_libgompd_la_SOURCES = \
 	ompd/tool.c ompd/tool.h
 include ompd/api/local.mk
 include ompd/native/local.mk
+include ompd/stock/local.mk
 ompd_libgompd_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)
 ompd_libgompd_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 # Shared only: its internal names have no prefix.

@@ -61,11 +61,13 @@ typedef struct _ompd_aspace_handle
   const struct reader *reader;
   struct target target;
   const char *runtime_name;
+  const char *refusal;     /* The REASON of gompd_open_runtime.  */
   uint32_t openmp_version; /* The runtime's _OPENMP.  */
   bool in_snapshot; /* The tool has promised that the target stays stopped. */
   union             /* The reader's own data.  */
   {
     struct native *native;
+    struct stock *stock;
   };
 } space_t;
 
@@ -80,7 +82,8 @@ struct reader
   /* Forget all that was found while the target was stopped.  */
   void (*end_snapshot) (space_t *);
 
-  /* Append each "NAME=VALUE" to LINES, with its terminating null.  */
+  /* Append each "NAME=VALUE" to LINES, with its terminating null.  This may be
+     null.  */
   ompd_rc_t (*get_control_vars) (space_t *, struct text *lines);
   /* Set *VALUE to the ICV, or to the first item of a list.  Append to TEXT the
      other items, with commas between, or the whole of an ICV that is text.  */
@@ -120,6 +123,11 @@ struct reader
                                 struct task_facts *);
   ompd_rc_t (*scheduling_task) (space_t *, const struct task_facts *,
                                 struct task_facts *);
+
+  /* Null if the runtime's memory tells all.  */
+  ompd_rc_t (*supply_threads) (space_t *, const gompd_native_thread_t *,
+                               size_t);
+  ompd_rc_t (*supply_position) (space_t *, int64_t, const gompd_position_t *);
 
   /* The rest are gompd.h's routines of the same names.  Where one is null, the
      answer is ompd_rc_unavailable.  */

@@ -10,12 +10,12 @@
 
 ompd_rc_t
 find_symbol_address (const struct target *target, const char *name,
-                     const char *file, ompd_addr_t *address)
+                     ompd_addr_t *address)
 {
   ompd_address_t found = { 0 };
-  TRY (callback_result (
-      tool.symbol_addr_lookup (target->context, NULL, name, &found, file),
-      ompd_rc_incompatible));
+  TRY (callback_result (tool.symbol_addr_lookup (target->context, NULL, name,
+                                                 &found, target->file),
+                        ompd_rc_incompatible));
   /* Some tools report a missing symbol as found at -1.  */
   REQUIRE (found.address != 0 && found.address != UINT64_MAX,
            ompd_rc_incompatible);

@@ -38,6 +38,7 @@ struct shape
 struct target
 {
   ompd_address_space_context_t *context;
+  const char *file;      /* The runtime's, if the tool has named it.  */
   bool needs_conversion; /* Whether device_to_host changes anything.  */
   bool big_endian;
   int pointer_size;
@@ -58,10 +59,10 @@ struct cursor
 /* Marks a cursor that is closed at the end of its block.  */
 #define SCOPED_CURSOR __attribute__ ((cleanup (close_cursor)))
 
-/* Find the symbol NAME, in the library FILE unless that is null.
+/* Find the symbol NAME, looking first in the runtime's file.
    ompd_rc_incompatible if there is none.  */
 ompd_rc_t find_symbol_address (const struct target *target, const char *name,
-                               const char *file, ompd_addr_t *address);
+                               ompd_addr_t *address);
 
 ompd_rc_t read_bytes (const struct target *target, ompd_addr_t address,
                       size_t size, void *buffer);

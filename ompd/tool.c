@@ -39,6 +39,22 @@ duplicate_string (const char *text, const char **result)
   return duplicate (text, strlen (text) + 1, result);
 }
 
+ompd_rc_t
+make_room (void *array, size_t size, size_t count, size_t *capacity)
+{
+  if (count < *capacity)
+    return ompd_rc_ok;
+  void *items, *larger;
+  TRY (allocate ((2 * count + 16) * size, &larger));
+  memcpy (&items, array, sizeof items);
+  if (count != 0)
+    memcpy (larger, items, count * size);
+  release (items);
+  memcpy (array, &larger, sizeof larger);
+  *capacity = 2 * count + 16;
+  return ompd_rc_ok;
+}
+
 void
 release (void *block)
 {

@@ -46,6 +46,10 @@ ompd_rc_t allocate (size_t size, void *result);
 ompd_rc_t duplicate (const void *data, size_t size, void *result);
 ompd_rc_t duplicate_string (const char *text, const char **result);
 
+/* The pointer at ARRAY leads to COUNT items of SIZE bytes, with room for
+ *CAPACITY.  Make sure that there is room for one more.  */
+ompd_rc_t make_room (void *array, size_t size, size_t count, size_t *capacity);
+
 /* BLOCK may be null.  */
 void release (void *block);
 void release_variable (void *pointer_to_block);

@@ -10,6 +10,7 @@ ompd_get_display_control_vars (ompd_address_space_handle_t *handle,
 {
   CHECK_CALL (handle, control_vars);
   SCOPED_TEXT struct text text = { 0 };
+  REQUIRE (handle->reader->get_control_vars, ompd_rc_unavailable);
   TRY (ASK (handle, get_control_vars, &text));
   TRY (text.failure);
   const char *lines = text.bytes;

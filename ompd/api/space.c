@@ -2,20 +2,23 @@
 
 #include "handle.h"
 #include "ompd/native/reader.h"
+#include "ompd/stock/reader.h"
 
 /* In the order in which they are tried.  */
-static const struct reader *const readers[] = { &native_reader };
+static const struct reader *const readers[]
+    = { &native_reader, &stock_reader };
 
 static ompd_rc_t
-open_space (ompd_address_space_context_t *context, const struct reader *reader,
-            space_t **result)
+open_space (ompd_address_space_context_t *context, const char *file,
+            const struct reader *reader, space_t **result, const char **reason)
 {
   space_t empty = { .scope = ompd_scope_address_space,
                     .reader = reader,
-                    .target.context = context };
+                    .target = { .context = context, .file = file } };
   space_t *space;
   TRY (duplicate (&empty, sizeof empty, &space));
   ompd_rc_t rc = reader->open (space);
+  *reason = space->refusal;
   if (rc == ompd_rc_ok)
     *result = space;
   else
@@ -24,10 +27,10 @@ open_space (ompd_address_space_context_t *context, const struct reader *reader,
 }
 
 ompd_rc_t
-ompd_process_initialize (ompd_address_space_context_t *context,
-                         ompd_address_space_handle_t **handle)
+gompd_open_runtime (ompd_address_space_context_t *context, const char *file,
+                    ompd_address_space_handle_t **space, const char **reason)
 {
-  CHECK_CALL (true, context && handle);
+  CHECK_CALL (true, context && space && reason);
   /* The readers find the sizes themselves, but this lets the tool reject
      CONTEXT.  */
   ompd_device_type_sizes_t sizes;
@@ -36,8 +39,16 @@ ompd_process_initialize (ompd_address_space_context_t *context,
 
   ompd_rc_t rc = ompd_rc_incompatible;
   for (size_t i = 0; i < COUNT_OF (readers) && rc == ompd_rc_incompatible; i++)
-    rc = open_space (context, readers[i], handle);
+    rc = open_space (context, file, readers[i], space, reason);
   return rc;
+}
+
+ompd_rc_t
+ompd_process_initialize (ompd_address_space_context_t *context,
+                         ompd_address_space_handle_t **handle)
+{
+  const char *reason;
+  return gompd_open_runtime (context, NULL, handle, &reason);
 }
 
 ompd_rc_t
@@ -104,4 +115,22 @@ gompd_end_snapshot (ompd_address_space_handle_t *space)
   space->in_snapshot = false;
   space->reader->end_snapshot (space);
   return ompd_rc_ok;
+}
+
+ompd_rc_t
+gompd_supply_threads (ompd_address_space_handle_t *space,
+                      const gompd_native_thread_t *threads, size_t count)
+{
+  CHECK_CALL (space, threads || !count);
+  REQUIRE (space->reader->supply_threads, ompd_rc_unsupported);
+  return ASK (space, supply_threads, threads, count);
+}
+
+ompd_rc_t
+gompd_supply_position (ompd_address_space_handle_t *space, int64_t lwp,
+                       const gompd_position_t *position)
+{
+  CHECK_CALL (space, position);
+  REQUIRE (space->reader->supply_position, ompd_rc_unsupported);
+  return ASK (space, supply_position, lwp, position);
 }

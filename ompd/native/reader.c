@@ -17,8 +17,7 @@ static ompd_rc_t
 native_open (space_t *space)
 {
   ompd_addr_t descriptor;
-  TRY (find_symbol_address (&space->target, DESCRIPTOR_SYMBOL, NULL,
-                            &descriptor));
+  TRY (find_symbol_address (&space->target, DESCRIPTOR_SYMBOL, &descriptor));
   TRY (allocate (sizeof *space->native, &space->native));
   memset (space->native, 0, sizeof *space->native);
   space->runtime_name = "gompd's runtime";
