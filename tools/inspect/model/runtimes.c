@@ -6,6 +6,10 @@
 
 #define OMPD_API_VERSION 202111
 
+/* The symbol by which libgompd finds each kind of runtime.  */
+#define OWN_LANDMARK "GOMP_library_description"
+#define STOCK_LANDMARK "GOMP_barrier"
+
 #define COMPLAIN(symbols, why, ...)                                           \
   ((symbols)->status = (why),                                                 \
    (symbols)->complaint = arena_format (&(symbols)->arena, __VA_ARGS__))
@@ -19,40 +23,45 @@ is_shared_runtime (const struct runtime *runtime)
   return strstr (name, "gomp") && strstr (name, ".so");
 }
 
+/* Open the runtime that has the symbol at ADDRESS, if it is not known yet.  */
 static void
-add_runtime (struct inspect_target *target, uint64_t descriptor)
+add_runtime (struct inspect_target *target, uint64_t address, bool stock)
 {
   struct symbols *symbols = &target->symbols;
+  const char *module = module_at (target, address), *reason = NULL;
   FOR_EACH (struct runtime, known, symbols->runtimes)
-    if (known->descriptor == descriptor)
+    if (known->descriptor == address)
       return;
 
   struct runtime *runtime = NEW (&symbols->arena, struct runtime);
-  runtime->target = target;
-  runtime->descriptor = descriptor;
-  runtime->module = module_at (target, descriptor);
+  *runtime = (struct runtime){
+    .target = target, .descriptor = address, .module = module, .stock = stock
+  };
   ompd_rc_t rc = ompd_initialize (OMPD_API_VERSION, &ompd_callbacks);
   if (rc == ompd_rc_ok)
-    rc = ompd_process_initialize ((ompd_address_space_context_t *)runtime,
-                                  &runtime->space);
+    rc = gompd_open_runtime ((ompd_address_space_context_t *)runtime, module,
+                             &runtime->space, &reason);
   char first;
   if (rc == ompd_rc_ok)
     {
       gompd_get_process_info (runtime->space, &runtime->info);
-      runtime->embedded = !is_shared_runtime (runtime);
+      runtime->embedded = !stock && !is_shared_runtime (runtime);
       PUSH (&symbols->arena, symbols->runtimes, runtime);
     }
-  else if (rc == ompd_rc_incompatible
-           && read_target (target, descriptor, &first, 1))
+  else if (rc != ompd_rc_incompatible
+           || !read_target (target, address, &first, 1))
+    COMPLAIN (symbols, INSPECT_UNREADABLE,
+              "The %s of the OpenMP runtime %s cannot be read; a core file "
+              "needs the very library that the process had loaded.",
+              stock ? "code" : "descriptor", module);
+  else if (!stock)
     COMPLAIN (symbols, INSPECT_INCOMPATIBLE,
               "The descriptor of the OpenMP runtime %s is damaged or too new; "
               "use the gompd that was installed with it.",
-              runtime->module);
-  else
-    COMPLAIN (symbols, INSPECT_UNREADABLE,
-              "The descriptor of the OpenMP runtime %s cannot be read; a core "
-              "file needs the very library that the process had loaded.",
-              runtime->module);
+              module);
+  else if (reason)
+    COMPLAIN (symbols, INSPECT_FOREIGN,
+              "GCC's libgomp in %s cannot be read: %s.", module, reason);
 }
 
 const char *
@@ -62,46 +71,57 @@ foreign_runtime (struct inspect_target *target)
   return found.count ? module_at (target, found.items[found.count - 1]) : NULL;
 }
 
-static void
-explain_absence (struct inspect_target *target)
+/* Whether the file with code at ADDRESS has one of the descriptors OWN.  */
+static bool
+has_own_runtime (struct inspect_target *target, struct addresses own,
+                 uint64_t address)
 {
-  struct symbols *symbols = &target->symbols;
-  struct addresses gnu = find_symbol (target, "GOMP_parallel");
-  if (!gnu.count)
-    {
-      COMPLAIN (symbols, INSPECT_NO_RUNTIME,
-                "The program has not loaded an OpenMP runtime.");
-      return;
-    }
-  const char *module = module_at (target, gnu.items[gnu.count - 1]);
-  struct addresses program = find_symbol (target, "main");
-  if (foreign_runtime (target))
-    COMPLAIN (symbols, INSPECT_FOREIGN,
-              "The program uses LLVM's or Intel's OpenMP runtime (%s); gompd "
-              "explains programs built by GCC and started with 'gompd run'.",
-              module);
-  else if (program.count && module_at (target, program.items[0]) == module)
-    COMPLAIN (symbols, INSPECT_FOREIGN,
-              "The program is statically linked with the stock libgomp; link "
-              "it dynamically and rerun it with 'gompd run'.");
-  else
-    COMPLAIN (symbols, INSPECT_FOREIGN,
-              "The program uses the stock libgomp (%s), which tells a "
-              "debugger nothing; rerun it with 'gompd run' or 'gompd gdb'.",
-              module);
+  for (size_t i = 0; i < own.count; i++)
+    if (module_at (target, own.items[i]) == module_at (target, address))
+      return true;
+  return false;
 }
 
 void
 find_runtimes (struct inspect_target *target)
 {
-  struct addresses found = find_symbol (target, "GOMP_library_description");
-  for (size_t i = 0; i < found.count; i++)
-    add_runtime (target, found.items[i]);
-  if (target->symbols.runtimes.count)
-    target->symbols.status = INSPECT_READY;
-  else if (!found.count)
-    explain_absence (target);
-  target->symbols.searched = true;
+  struct symbols *symbols = &target->symbols;
+  symbols->complaint = NULL;
+  struct addresses own = find_symbol (target, OWN_LANDMARK);
+  for (size_t i = 0; i < own.count; i++)
+    add_runtime (target, own.items[i], false);
+  struct addresses stock = find_symbol (target, STOCK_LANDMARK);
+  for (size_t i = 0; i < stock.count; i++)
+    if (!has_own_runtime (target, own, stock.items[i]))
+      add_runtime (target, stock.items[i], true);
+
+  if (symbols->runtimes.count)
+    symbols->status = INSPECT_READY;
+  else if (!symbols->complaint && stock.count && foreign_runtime (target))
+    COMPLAIN (symbols, INSPECT_FOREIGN,
+              "The program uses LLVM's or Intel's OpenMP runtime (%s); gompd "
+              "explains GCC's libgomp and its own runtime.",
+              foreign_runtime (target));
+  else if (!symbols->complaint && stock.count)
+    COMPLAIN (symbols, INSPECT_FOREIGN,
+              "The OpenMP runtime in %s cannot be read: it is neither gompd's "
+              "nor a shared library of GCC's.",
+              module_at (target, stock.items[0]));
+  else if (!symbols->complaint)
+    COMPLAIN (symbols, INSPECT_NO_RUNTIME,
+              "The program has not loaded an OpenMP runtime.");
+  symbols->searched = true;
+}
+
+uint64_t
+runtime_symbol (struct runtime *runtime, const char *name)
+{
+  if (strcmp (name, runtime->stock ? STOCK_LANDMARK : OWN_LANDMARK) == 0)
+    return runtime->descriptor;
+  if (strcmp (name, STOCK_LANDMARK) == 0 || strcmp (name, OWN_LANDMARK) == 0)
+    return 0;
+  struct addresses found = find_symbol (runtime->target, name);
+  return found.count ? found.items[0] : 0;
 }
 
 bool
