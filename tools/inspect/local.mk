@@ -12,6 +12,7 @@ tools_inspect_libinspect_la_SOURCES = \
 include tools/inspect/findings/local.mk
 include tools/inspect/model/local.mk
 include tools/inspect/stacks/local.mk
+include tools/inspect/stock/local.mk
 include tools/inspect/views/local.mk
 include tools/inspect/waits/local.mk
 tools_inspect_libinspect_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(top_srcdir)/tools

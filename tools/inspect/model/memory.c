@@ -126,17 +126,16 @@ sizeof_type (ompd_address_space_context_t *context,
   return ompd_rc_ok;
 }
 
-/* Each context sees only its own copy of the runtime.  */
 static ompd_rc_t
 look_up_symbol (ompd_address_space_context_t *context,
                 ompd_thread_context_t *thread, const char *name,
                 ompd_address_t *address, const char *file)
 {
   (void)thread, (void)file;
-  if (strcmp (name, "GOMP_library_description") != 0)
-    return ompd_rc_error;
-  *address = (ompd_address_t){ 0, ((struct runtime *)context)->descriptor };
-  return ompd_rc_ok;
+  *address
+      = (ompd_address_t){ ompd_segment_none,
+                          runtime_symbol ((struct runtime *)context, name) };
+  return address->address ? ompd_rc_ok : ompd_rc_error;
 }
 
 static ompd_rc_t

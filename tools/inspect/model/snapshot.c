@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "inspect/stacks/regions.h"
+#include "inspect/stock/stock.h"
 
 static struct arena *
 arena_of (struct runtime *runtime)
@@ -299,6 +300,7 @@ take_snapshot (struct inspect_target *target)
   struct snapshot *snapshot = NEW (&state->arena, struct snapshot);
   state->snapshot = snapshot;
   all_threads (target);
+  supply_stock_waits (target);
 
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
     {

@@ -28,7 +28,7 @@ inspect_forget_state (struct inspect_target *target)
     {
       if (runtime->in_snapshot)
         gompd_end_snapshot (runtime->space);
-      runtime->in_snapshot = false;
+      runtime->in_snapshot = runtime->has_threads = runtime->has_waits = false;
       runtime->omp_threads = runtime->regions = runtime->tasks
           = runtime->taskgroups = (struct map){ 0 };
     }

@@ -4,6 +4,7 @@
 
 #include "inspect/model/registers.h"
 #include "inspect/model/snapshot.h"
+#include "inspect/stock/stock.h"
 
 static uint64_t
 own_lwp (const struct inspect_thread *ids)
@@ -19,6 +20,7 @@ find_omp_thread (struct runtime *runtime, const struct inspect_thread *ids)
       = ids->pthread ? OMPD_THREAD_ID_PTHREAD : OMPD_THREAD_ID_LWP;
   ompd_thread_handle_t *handle;
   gompd_id_t id = 0;
+  supply_stock_threads (runtime);
   if (key
       && succeeded (runtime,
                     ompd_get_thread_handle (runtime->space, kind, sizeof key,

@@ -128,7 +128,8 @@ construct_details (struct inspect_target *target, const struct thread *thread)
   const char *summary = thread->wait->kind->summary;
   /* A doacross iteration is counted through the whole nest of loops, which
      matches no variable of the program's.  */
-  if (wait->kind == gompd_wait_ordered && !thread->omp->runtime->stock)
+  if (wait->kind == gompd_wait_ordered
+      && wait->iteration != GOMPD_UNKNOWN_ITERATION)
     return SAY (target, "%s, after iteration %" PRIu64 "%s%s", summary,
                 wait->iteration, awaited->count ? " on " : "",
                 awaited->count ? thread_names (target, awaited) : "");

@@ -101,7 +101,9 @@ inspect_caveat (struct inspect_target *target)
   if (target->state.snapshot && target->state.snapshot->moving)
     return "Not all threads are stopped, so this may be inconsistent and "
            "proves nothing.";
-  return NULL;
+  /* One runtime can be read, and another cannot.  */
+  return target->symbols.status == INSPECT_READY ? target->symbols.complaint
+                                                 : NULL;
 }
 
 static void

@@ -37,7 +37,8 @@ name_atomic (struct inspect_target *target, const struct wait *wait)
   return "the mutex of atomics";
 }
 
-#define MUTEX(namer) .name_object = namer, .held_by = "held by", .is_lock = true
+#define MUTEX(namer)                                                          \
+  .name_object = namer, .held_by = "held by", .is_lock = true
 
 /* OpenMP lets only its owner unset a lock, but libgomp never checks.  */
 static const struct wait_kind kinds[] = {
@@ -54,8 +55,9 @@ static const struct wait_kind kinds[] = {
   [gompd_wait_event] = { "event", "on an undeferred task's event" },
   [gompd_wait_lock]
   = { "lock", "for a lock", MUTEX (name_lock), .may_be_semaphore = true },
-  [gompd_wait_nest_lock] = { "nest_lock", "for a nest lock",
-                             MUTEX (name_nest_lock), .may_be_semaphore = true },
+  [gompd_wait_nest_lock]
+  = { "nest_lock", "for a nest lock", MUTEX (name_nest_lock),
+      .may_be_semaphore = true },
   [gompd_wait_critical]
   = { "critical", "for a critical", MUTEX (name_unnamed_critical) },
   [gompd_wait_named_critical]
@@ -63,6 +65,7 @@ static const struct wait_kind kinds[] = {
   [gompd_wait_atomic] = { "atomic", "for an atomic", MUTEX (name_atomic) },
   [gompd_wait_ordered] = { "ordered", "for its ordered turn" },
   [gompd_wait_doacross] = { "doacross", "on a doacross dependence" },
+  [gompd_wait_workers] = { "workers", "for its workers to assemble" },
 };
 
 const struct wait_kind *
