@@ -68,9 +68,28 @@ add_need (const char *need, const char *lacking)
                                  : lacking;
 }
 
+/* Whether RUNTIME needs LIBRARY, but a newer one.  */
+static bool
+is_too_old (const struct object *library, const struct object *runtime)
+{
+  for (const elf_needed_file *file = find_table (runtime, DT_VERNEED); file;
+       file = NEXT_RECORD (file, vn_next))
+    if (strcmp (runtime->strings + file->vn_file, object_soname (library))
+        == 0)
+      for (const elf_needed_version *version = NEXT_RECORD (file, vn_aux);
+           version; version = NEXT_RECORD (version, vna_next))
+        if (!defines_version (library, runtime->strings + version->vna_name))
+          return true;
+  return false;
+}
+
 const char *
 unmet_need (const struct object *user, const struct object *runtime)
 {
+  /* A program may bring its own C library.  */
+  if (is_too_old (user, runtime))
+    return "support for its old version";
+
   const char *need = NULL;
   for (const elf_needed_file *file = find_table (user, DT_VERNEED); file;
        file = NEXT_RECORD (file, vn_next))

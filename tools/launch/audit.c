@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 
 #include "launch/move.h"
+#include "launch/plt.h"
 #include "launch/say.h"
 #include "launch/tls.h"
 #include "launch/variables.h"
@@ -17,7 +18,7 @@
 #define EXPORT __attribute__ ((visibility ("default")))
 
 static struct process process;
-static bool allows_attaching;
+static bool allows_attaching, loader_is_old;
 
 /* Of the file that the loader tries now.  */
 static struct tls candidate_tls;
@@ -53,12 +54,14 @@ initialize (int argc, char **argv, char **environment)
   allows_attaching = *find_variable (environment, ALLOW_ATTACH_VARIABLE);
 }
 
-/* Version 1 has all that we use.  0 tells the loader to drop us.  */
+/* All that we use is the same in every version, and on AArch64 the loader
+   takes only its own.  Version 2 came with glibc 2.35.  0 tells it to drop us.
+ */
 EXPORT unsigned
 la_version (unsigned newest)
 {
-  (void)newest;
-  return process.directory != NULL;
+  loader_is_old = newest < 2;
+  return process.directory ? newest : 0;
 }
 
 /* The loader calls this with the name that was asked for, and then, if that is
@@ -118,6 +121,8 @@ la_objopen (struct link_map *map, Lmid_t namespace, uintptr_t *cookie)
     prepare_for (map, candidate_tls);
   candidate_tls = (struct tls){ 0 };
   adjust_object (&process, map);
+  if (loader_is_old)
+    keep_plt_fast (map);
   return 0;
 }
 

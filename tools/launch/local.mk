@@ -28,6 +28,8 @@ audit_sources = $(launch_shared_sources) \
   tools/launch/move.h \
   tools/launch/original.c \
   tools/launch/original.h \
+  tools/launch/plt.c \
+  tools/launch/plt.h \
   tools/launch/restart.c \
   tools/launch/restart.h \
   tools/launch/say.c \
@@ -44,7 +46,7 @@ BUILD_AUDIT_MODULE = \
      -g*|-m*|-fcf-protection*|-f*-prefix-map=*) echo $$flag;; esac; done` \
   -ffreestanding -fno-stack-protector -U_FORTIFY_SOURCE -fvisibility=hidden \
   -fPIC -shared -nostdlib \
-  -Wl,-z,defs,-z,noseparate-code,-z,norelro,-Bsymbolic -o $@ \
+  -Wl,-z,defs,-z,noseparate-code,-z,norelro,-z,lazy -o $@ \
   `for file in $(audit_sources); do case $$file in \
      *.c) echo $(top_srcdir)/$$file;; esac; done`
 
