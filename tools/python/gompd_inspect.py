@@ -321,6 +321,10 @@ class Target(abc.ABC):
                                            _encode(label))
             if signal is not None:
                 self._lib.inspect_reply_signal(self._handle, *signal)
+        caught = (proc.status_number(self.pid, "SigCgt", 16) if self.is_local
+                  else None)
+        if caught is not None:
+            self._lib.inspect_reply_caught_signals(self._handle, caught)
 
     def _list_frames(self, thread_id: int, limit: int) -> None:
         for frame in itertools.islice(self.list_frames(thread_id), limit):
@@ -360,6 +364,3 @@ class Target(abc.ABC):
         for child in proc.children(self.pid):
             self._lib.inspect_reply_child(self._handle, child.pid,
                                           child.inner_pid, _encode(child.name))
-        caught = proc.status_number(self.pid, "SigCgt", 16)
-        if caught is not None:
-            self._lib.inspect_reply_caught_signals(self._handle, caught)

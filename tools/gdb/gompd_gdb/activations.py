@@ -101,7 +101,7 @@ class Misleading:
 
     def next_frame(self, pc: int) -> str | None:
         """Take the next frame outwards, and name it if it would mislead."""
-        blocks = symbols.running_blocks(pc - 1)
+        blocks = symbols.running_blocks(pc - 1) if self._scopes else []
         for block in blocks:
             if block.start in self._now:
                 return symbols.block_name(block)

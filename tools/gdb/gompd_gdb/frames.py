@@ -20,11 +20,16 @@ def outwards(frame: gdb.Frame | None) -> Iterator[gdb.Frame]:
         frame = frame.older()
 
 
-def stack_pointer(frame: gdb.Frame) -> int:
+def _sp_register(frame: gdb.Frame) -> gdb.RegisterDescriptor | str:
+    registers = cpus.registers_of(frame.architecture())
+    return registers.sp if registers else "sp"
+
+
+def stack_pointer(frame: gdb.Frame,
+                  register: gdb.RegisterDescriptor | str = "") -> int:
     """FRAME's stack pointer, or 0 if that is lost."""
     try:
-        registers = cpus.registers_of(frame.architecture())
-        return int(frame.read_register(registers.sp if registers else "sp"))
+        return int(frame.read_register(register or _sp_register(frame)))
     except gdb.error:
         return 0
 
@@ -45,6 +50,7 @@ class Describer:
 
     def __init__(self) -> None:
         self._exact = FRAME_EXACT
+        self._sp: gdb.RegisterDescriptor | str | None = None
 
     def describe(self, frame: gdb.Frame) -> Frame:
         kind = frame.type()
@@ -56,7 +62,8 @@ class Describer:
             self._exact = FRAME_EXACT
         elif kind != gdb.INLINE_FRAME:
             self._exact = 0
-        return Frame(int(frame.pc()), stack_pointer(frame), flags)
+        self._sp = self._sp or _sp_register(frame)
+        return Frame(int(frame.pc()), stack_pointer(frame, self._sp), flags)
 
 
 class Selection:
@@ -70,14 +77,14 @@ class Selection:
         self._thread = gdb.selected_thread()
         self._level = (gdb.selected_frame().level()
                        if self._thread and self._thread.is_stopped() else 0)
-        self._moved = False
+        self.moved = False
 
     def unwind_afresh(self) -> None:
         """Have the user's frames unwound again, even without a visit."""
-        self._moved = True
+        self.moved = True
 
     def visit(self, thread: gdb.InferiorThread) -> None:
-        self._moved = True
+        self.moved = True
         thread.switch()
         gdb.invalidate_cached_frames()
 
@@ -85,7 +92,7 @@ class Selection:
         return self
 
     def __exit__(self, *_exception: object) -> None:
-        if not self._moved or self._thread is None:
+        if not self.moved or self._thread is None:
             return
         self.visit(self._thread)
         if self._level > 0:

@@ -29,7 +29,7 @@ unwinding = False
 answered_from_memory = False
 
 
-class _Known:
+class Known:
     """What has been looked up in one program space."""
 
     def __init__(self, entry_points: list[int]) -> None:
@@ -39,15 +39,29 @@ class _Known:
         self.runtime_files = set(map(space.solib_name, entry_points))
         self.addresses: dict[str, list[int]] = {}
         self.modules: list[Module] | None = None
+        # By file: the pc of the root frame, which all its workers share.
+        self._root_pcs: dict[str | None, int] = {}
+        self._solib_name = space.solib_name
+
+    def may_be_runtime(self, address: int) -> bool:
+        """Whether the code at ADDRESS is in the same file as a runtime."""
+        return self._solib_name(address) in self.runtime_files
+
+    def may_be_root(self, pc: int) -> bool:
+        file = self._solib_name(pc)
+        return file in self.runtime_files and self._root_pcs.get(file, pc) == pc
+
+    def note_root(self, pc: int) -> None:
+        self._root_pcs[self._solib_name(pc)] = pc
 
 
-_known: dict[gdb.Progspace, _Known] = {}
+_known: dict[gdb.Progspace, Known] = {}
 
 
-def _current() -> _Known:
+def current() -> Known:
     space = modules.progspace()
     if space not in _known:
-        _known[space] = _Known([])
+        _known[space] = Known([])
     return _known[space]
 
 
@@ -71,7 +85,7 @@ def start_afresh() -> bool:
     """Forget all, and say whether the program may have an OpenMP runtime."""
     for gone in [space for space in _known if not space.is_valid()]:
         del _known[gone]
-    known = _known[modules.progspace()] = _Known(functions_named(_ENTRY_POINT))
+    known = _known[modules.progspace()] = Known(functions_named(_ENTRY_POINT))
     return bool(known.runtime_files)
 
 
@@ -99,12 +113,6 @@ def note_lost_file() -> None:
         known.modules = None
 
 
-def may_be_runtime(address: int) -> bool:
-    """Whether the code at ADDRESS is in the same file as a runtime."""
-    space = modules.progspace()
-    return space.solib_name(address) in _known[space].runtime_files
-
-
 def _may_ask_gdb() -> bool:
     global answered_from_memory
     answered_from_memory |= unwinding
@@ -112,17 +120,18 @@ def _may_ask_gdb() -> bool:
 
 
 def loaded_modules() -> list[Module]:
-    known = _current()
+    known = current()
     if known.modules is None and _may_ask_gdb():
         known.modules = modules.list_all()
     return known.modules or []
 
 
 def addresses_of(name: str) -> list[int]:
-    known = _current()
+    known = current()
     if name not in known.addresses and _may_ask_gdb():
         found = _first_definition(name)
-        if len(known.runtime_files) > 1 and any(map(may_be_runtime, found)):
+        if (len(known.runtime_files) > 1
+                and any(map(known.may_be_runtime, found))):
             found = functions_named(name) or _variables_named(name)
         known.addresses[name] = found
     return known.addresses.get(name, [])

@@ -159,8 +159,8 @@ class Process(gompd_inspect.Target):
                 self._selection = None
 
     @property
-    def is_visiting(self) -> bool:
-        return self._selection is not None
+    def has_moved(self) -> bool:
+        return self._selection is not None and self._selection.moved
 
     def unwind_afresh(self) -> None:
         """When the visits are over, unwind the selected thread again."""
@@ -214,6 +214,11 @@ def current() -> Process:
     elif _resumed:
         process.forget_state()
     return process
+
+
+def is_visiting() -> bool:
+    """Whether the selected thread is one that we are only visiting."""
+    return any(each.has_moved for each in _processes.values())
 
 
 def is_core() -> bool:

@@ -6,6 +6,7 @@ frame that runs its block, so "print" finds those of the enclosing function.
 
 from __future__ import annotations
 
+import sys
 from typing import Any, Iterable, NamedTuple, Tuple
 
 import gdb
@@ -36,7 +37,10 @@ class Walk:
     """What is known of the selected thread's stack as far as it is unwound."""
 
     def __init__(self) -> None:
-        self.level = -1
+        self.level = sys.maxsize
+        self.known = lookups.current()
+        # None if there is to be no crossing.
+        self.registers: cpus.Registers | None = None
         # By the level of the worker's root frame.
         self.passages: dict[int, Passage] = {}
         self.root_id: _FrameId | None = None
@@ -49,6 +53,13 @@ class Walk:
         self.callee_in_runtime = False
         # The parent to go on to after a signal trampoline, and at which level.
         self.after_trampoline: tuple[int, Crossing] | None = None
+
+    def begin(self, architecture: gdb.Architecture) -> None:
+        # The library asks for the frames of a thread's own stack.
+        if settings.unwind and not process.is_visiting():
+            self.registers = cpus.registers_of(architecture)
+            self.ahead = [each for each in parents.crossings()
+                          if not each.bridge_pc]
 
 
 _walk = Walk()
@@ -135,26 +146,23 @@ def _leave_trampoline(frame: gdb.PendingFrame, registers: cpus.Registers,
     return _unwind_to(frame, frame_id, parent.registers) if parent else None
 
 
-def _crossing_at(frame: gdb.PendingFrame, registers: cpus.Registers,
-                 pc: int) -> Crossing | None:
-    """The way on, if FRAME is a worker's root.
-
-    On GCC's own libgomp that is the C library's frame that starts the thread.
-    """
+def _stock_crossing(pc: int) -> Crossing | None:
+    """On GCC's own libgomp, the root is the C library's frame that starts the
+    thread.  The runtime's own outermost frame could not be told in time."""
     from_runtime = _walk.callee_in_runtime
-    _walk.callee_in_runtime = lookups.may_be_runtime(pc)
-    if _walk.level == 0 or not (_walk.callee_in_runtime or from_runtime):
-        return None
+    _walk.callee_in_runtime = _walk.known.may_be_runtime(pc)
+    if (from_runtime and not _walk.callee_in_runtime
+            and process.current().is_system_code(pc)):
+        return _walk.ahead.pop(0)
+    return None
+
+
+def _recorded_crossing(pc: int, sp: gdb.Value) -> Crossing | None:
     target = process.current()
-    if target.busy or target.is_visiting:  # Only own frames are wanted.
-        return None
-    if _walk.ahead:
-        is_root = not _walk.callee_in_runtime and target.is_system_code(pc)
-        return _walk.ahead.pop(0) if is_root else None
-    if not _walk.callee_in_runtime:
-        return None
-    return target.cross(target.selected(), pc,
-                        int(frame.read_register(registers.sp)))
+    crossing = target.cross(target.selected(), pc, int(sp))
+    if crossing is not None:
+        _walk.known.note_root(pc)
+    return crossing
 
 
 def _unwind(frame: gdb.PendingFrame) -> gdb.UnwindInfo | None:
@@ -165,28 +173,31 @@ def _unwind(frame: gdb.PendingFrame) -> gdb.UnwindInfo | None:
         if _walk.guard:
             _walk.guard.check(frame)
         _walk = Walk()
-    if _walk.level < 0:
-        _walk.ahead = [each for each in parents.crossings()
-                       if not each.bridge_pc]
-    _walk.level = level
-    if (not settings.unwind or _walk.cut_at
-            or (level == 0 and not _walk.ahead)):
-        return None
-    registers = cpus.registers_of(frame.architecture())
-    if registers is None:
+        _walk.begin(frame.architecture())
+    walk = _walk
+    walk.level = level
+    registers = walk.registers
+    if registers is None or walk.cut_at or (level == 0 and not walk.ahead):
         return None
 
     pc = int(frame.read_register(registers.pc))
-    if _walk.guard:
-        _walk.guard.forbidden.add((pc, int(frame.read_register(registers.sp))))
-    if _walk.after_trampoline and _walk.after_trampoline[0] == level:
-        return _leave_trampoline(frame, registers, _walk.after_trampoline[1])
-    if _walk.misleading and _walk.root_id:
-        _walk.cut_at = _walk.misleading.next_frame(pc)
-        if _walk.cut_at:
+    if walk.root_id:
+        if walk.guard:
+            walk.guard.forbidden.add(
+                (pc, int(frame.read_register(registers.sp))))
+        if walk.after_trampoline and walk.after_trampoline[0] == level:
+            return _leave_trampoline(frame, registers,
+                                     walk.after_trampoline[1])
+        walk.cut_at = walk.misleading.next_frame(pc)
+        if walk.cut_at:
             # GDB discards a frame whose id it has seen before.
-            return frame.create_unwind_info(_walk.root_id)
-    crossing = _crossing_at(frame, registers, pc)
+            return frame.create_unwind_info(walk.root_id)
+    if walk.ahead:
+        crossing = _stock_crossing(pc)
+    elif walk.known.may_be_root(pc):
+        crossing = _recorded_crossing(pc, frame.read_register(registers.sp))
+    else:
+        return None
     if crossing is None:
         return None
     return _cross(frame, registers, process.current(), crossing)
