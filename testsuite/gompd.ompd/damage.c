@@ -1,4 +1,4 @@
-/* Usage: damage IMAGE callbacks
+/* Usage: damage IMAGE callbacks [STEP]
           damage IMAGE words
           damage IMAGE memory RUNS
 
@@ -20,7 +20,7 @@
 
 /* Such a session reports an error, and says nothing untrue.  */
 static void
-fail_callbacks (void)
+fail_callbacks (long step)
 {
   struct description truth, partial;
   describe (&truth);
@@ -29,14 +29,17 @@ fail_callbacks (void)
   for (size_t i = 0; i < truth.count; i++)
     hsearch ((ENTRY){ truth.lines[i], NULL }, ENTER);
 
-  for (long failing = 1; failing <= total; failing++)
+  for (long failing = 1; failing <= total; failing += step)
     {
       counters = (struct counters){ .failing_callback = failing };
       describe (&partial);
-      /* Only a failure to free its own scratch memory may pass.  */
-      CHECK (partial.errors > 0 || partial.count == truth.count);
+      /* Only a failure to free its own scratch memory may pass.  GCC's runtime
+         has pointers to freed memory, so there a failed read only leaves
+         something unknown, and we ask for no more than survival.  */
+      bool is_stock = !target.descriptor;
+      CHECK (is_stock || partial.errors > 0 || partial.count == truth.count);
       noticed += partial.errors > 0;
-      for (size_t i = 0; i < partial.count; i++)
+      for (size_t i = 0; !is_stock && i < partial.count; i++)
         if (!hsearch ((ENTRY){ partial.lines[i], NULL }, FIND))
           {
             printf ("callback %ld led to: %s\n", failing, partial.lines[i]);
@@ -54,7 +57,7 @@ static struct
 {
   uint64_t address;
   size_t size;
-} pieces[1024];
+} pieces[4096];
 static size_t piece_count;
 
 static void
@@ -180,7 +183,7 @@ main (int argc, char **argv)
   CHECK (argc > 2);
   load_target (argv[1]);
   if (strcmp (argv[2], "callbacks") == 0)
-    fail_callbacks ();
+    fail_callbacks (argc > 3 ? strtol (argv[3], NULL, 0) : 1);
   else if (strcmp (argv[2], "words") == 0)
     corrupt_each_word ();
   else

@@ -317,6 +317,7 @@ describe (struct description *description)
 {
   *(current = description) = (struct description){ 0 };
   ompd_address_space_handle_t *space;
+  long lookups = counters.lookups;
   OK (ompd_initialize (201811, &callbacks));
   if (works (ompd_process_initialize (&target, &space)))
     {
@@ -331,6 +332,7 @@ describe (struct description *description)
       while (state_count)
         free_result (states[--state_count].name);
       works (ompd_rel_address_space_handle (space));
+      CHECK (!target.descriptor || counters.lookups == lookups + 1);
     }
   OK (ompd_finalize ());
   CHECK (counters.blocks == 0);

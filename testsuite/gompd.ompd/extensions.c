@@ -12,14 +12,15 @@ static const char *const wait_names[]
         "taskgroup",      "dependences",     "event",
         "lock",           "nest lock",       "critical",
         "named critical", "atomic",          "ordered",
-        "doacross" };
+        "doacross",       "workers" };
 static const char *const status_names[]
     = { "blocked", "queued", "started", "detached", "finished" };
 static const char *const schedule_names[]
     = { "static", "dynamic", "guided", "sections" };
 static const char *const depend_names[]
     = { "in", "out", "mutexinoutset", "inoutset" };
-static const char *const mutex_names[] = { "free", "held", "abandoned" };
+static const char *const mutex_names[]
+    = { "free", "held", "abandoned", "held by someone" };
 static const char *const arrival_names[] = { "none", "inner", "closing" };
 
 /* Tasks to describe in full, however many there are.  */
@@ -161,8 +162,9 @@ describe_dependence (const gompd_dependence_t *dependence, void *task)
        dependence->granted ? " granted" : "");
   say_task (subject, "blocker", dependence->blocker);
   int count = 0;
-  if (works (gompd_for_each_in_queue (space, dependence->queue, count_entry,
-                                      &count)))
+  if (dependence->queue
+      && works (gompd_for_each_in_queue (space, dependence->queue, count_entry,
+                                         &count)))
     say ("%s queue = %d", subject, count);
   return ompd_rc_ok;
 }
@@ -199,6 +201,20 @@ describe_task (const gompd_task_info_t *task, void *data)
   return ompd_rc_ok;
 }
 
+static void
+supply_positions (void)
+{
+  for (size_t i = 0; i < target.position_count; i++)
+    {
+      const struct position *from = &target.positions[i];
+      gompd_position_t position = { .pc = from->pc,
+                                    .futex = from->futex,
+                                    .futex_value = from->futex_value };
+      memcpy (position.registers, from->registers, sizeof from->registers);
+      works (gompd_supply_position (space, (int64_t)from->lwp, &position));
+    }
+}
+
 void
 describe_extensions (ompd_address_space_handle_t *handle)
 {
@@ -211,6 +227,7 @@ describe_extensions (ompd_address_space_handle_t *handle)
   /* Threads are described in a snapshot and tasks outside one.  */
   int threads = 0;
   OK (gompd_begin_snapshot (space));
+  supply_positions ();
   if (works (gompd_for_each_thread (space, describe_thread, &threads)))
     say ("gompd threads = %d", threads);
   OK (gompd_end_snapshot (space));

@@ -63,11 +63,14 @@ find_symbol (ompd_address_space_context_t *context,
              ompd_address_t *address, const char *file)
 {
   (void)file;
-  CHECK (!thread && strcmp (name, "GOMP_library_description") == 0);
-  if (is_to_fail () || !context->descriptor)
-    return ompd_rc_error;
-  address->address = context->descriptor;
-  return ompd_rc_ok;
+  CHECK (!thread);
+  counters.lookups++;
+  if (strcmp (name, "GOMP_library_description") == 0)
+    address->address = context->descriptor;
+  for (size_t i = 0; i < context->symbol_count; i++)
+    if (strcmp (name, context->symbols[i].name) == 0)
+      address->address = context->symbols[i].address;
+  return is_to_fail () || !address->address ? ompd_rc_error : ompd_rc_ok;
 }
 
 static bool
@@ -207,6 +210,21 @@ learn (const char *line)
       target.descriptor = number;
       target.swapped = strtol (rest, NULL, 0) != first_byte_of_one ();
     }
+  else if (strncmp (line, "symbol ", 7) == 0)
+    {
+      CHECK (target.symbol_count < COUNT_OF (target.symbols));
+      struct symbol *symbol = &target.symbols[target.symbol_count++];
+      symbol->address = number;
+      CHECK (sscanf (rest, "%63s", symbol->name) == 1);
+    }
+  else if (strncmp (line, "position ", 9) == 0)
+    {
+      uint64_t words[sizeof (struct position) / 8] = { number };
+      for (size_t i = 1; i < COUNT_OF (words); i++)
+        words[i] = strtoull (rest, &rest, 0);
+      CHECK (target.position_count < COUNT_OF (target.positions));
+      memcpy (&target.positions[target.position_count++], words, sizeof words);
+    }
   else if (strncmp (line, "lwp ", 4) == 0)
     {
       for (size_t i = 0; i < target.lwp_count; i++)
@@ -245,6 +263,18 @@ save_target (FILE *file)
 {
   fprintf (file, "descriptor %#" PRIx64 " %d\n", target.descriptor,
            first_byte_of_one () ^ target.swapped);
+  for (size_t i = 0; i < target.symbol_count; i++)
+    fprintf (file, "symbol %#" PRIx64 " %s\n", target.symbols[i].address,
+             target.symbols[i].name);
+  for (size_t i = 0; i < target.position_count; i++)
+    {
+      uint64_t words[sizeof (struct position) / 8];
+      memcpy (words, &target.positions[i], sizeof words);
+      fputs ("position", file);
+      for (size_t j = 0; j < COUNT_OF (words); j++)
+        fprintf (file, " %#" PRIx64, words[j]);
+      fputc ('\n', file);
+    }
   for (size_t i = 0; i < target.lwp_count; i++)
     fprintf (file, "lwp %" PRId64 "\n", target.lwps[i]);
   for (size_t i = 0; i < target.block_count; i++)

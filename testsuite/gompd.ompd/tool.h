@@ -28,11 +28,29 @@ struct block
   unsigned char bytes[BLOCK_SIZE];
 };
 
+struct symbol
+{
+  uint64_t address;
+  char name[64];
+};
+
+/* Where a thread is on x86-64.  */
+struct position
+{
+  uint64_t lwp, pc, futex, futex_value, registers[16];
+};
+
 struct _ompd_aspace_cont
 {
   pid_t pid; /* Where memory comes from that is not in BLOCKS; may be 0.  */
   bool swapped;
   uint64_t descriptor;
+
+  /* For GCC's own libgomp, which has no descriptor.  */
+  struct symbol symbols[16];
+  size_t symbol_count;
+  struct position positions[64];
+  size_t position_count;
 
   bool keep_blocks; /* Whether to add what is read to BLOCKS.  */
   struct block *blocks;
@@ -45,7 +63,7 @@ struct _ompd_aspace_cont
 
 struct counters
 {
-  long callbacks, reads, blocks;
+  long callbacks, reads, lookups, blocks;
   size_t largest_block;
   /* If not 0, the callback with this number fails.  */
   long failing_callback;
@@ -71,6 +89,8 @@ void start_target (char **argv, FILE **input, FILE **output);
 /* Take in LINE if it is one of these, and say whether it was:
 
      descriptor ADDRESS ORDER    ORDER is the first byte of (short) 1
+     symbol ADDRESS NAME
+     position NUMBER...          the members of that structure
      lwp NUMBER
      memory ADDRESS HEX          one block  */
 bool learn (const char *line);
