@@ -50,10 +50,14 @@ read_status (struct process *process, const struct note *note)
   struct os_thread *thread = add_os_thread (process, field (note, pr_pid, 4));
   decode_registers (process, thread, note->bytes + pr_reg,
                     note->size - pr_reg);
-  /* QEMU writes no NT_SIGINFO, which would tell more.  */
   if (process->threads.count == 1)
-    thread->signal = (struct signal){ .number = field (note, pr_cursig, 2),
-                                      .code = SI_KERNEL };
+    {
+      /* QEMU writes no NT_SIGINFO, which would tell more.  */
+      struct signal *signal = &thread->signal;
+      *signal = (struct signal){ field (note, pr_cursig, 2), .code = SI_KERNEL };
+      if (signal->number == SIGTRAP && process->cpu)
+        get_register (thread, PC_REGISTER (process->cpu), &signal->address);
+    }
   /* A debugger outside the process's PID namespace records other LWPs than the
      runtime.  But here a pthread_t is the base of the FS segment.  */
   if (process->machine == EM_X86_64 && process->cpu)
