@@ -80,6 +80,9 @@ list_threads (void *context)
         inspect_reply_signal (process->target, signal->number, signal->code,
                               signal->sender, signal->address);
     }
+  struct lwp_status status;
+  if (!process->core && read_lwp_status (process->live_lwp, &status))
+    inspect_reply_caught_signals (process->target, status.caught_signals);
   if (process->has_more_threads)
     inspect_reply_more_threads (process->target);
 }
@@ -100,9 +103,8 @@ describe_process (void *context)
 {
   struct process *process = context;
   struct lwp_status status;
-  if (process->core || !read_lwp_status (process->live_lwp, &status))
+  if (process->core)
     return;
-  inspect_reply_caught_signals (process->target, status.caught_signals);
   struct pids children
       = list_descendants (&process->scratch, process->pid, false);
   for (size_t i = 0; i < children.count; i++)

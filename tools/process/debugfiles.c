@@ -76,6 +76,19 @@ find_local_debug_file (Dwfl_Module *dwfl, void **data, const char *name,
   return -1;
 }
 
+static int
+find_debug_file_anywhere (Dwfl_Module *dwfl, void **data, const char *name,
+                          Dwarf_Addr base, const char *file, const char *link,
+                          GElf_Word checksum, char **found)
+{
+  int fd = dwfl_standard_find_debuginfo (dwfl, data, name, base, file, link,
+                                         checksum, found);
+  /* A download comes without a name, and open_with_zstd needs one.  */
+  if (fd >= 0 && !*found && asprintf (found, "/proc/self/fd/%d", fd) < 0)
+    *found = NULL;
+  return fd;
+}
+
 /* libdwfl remembers that it has found no debug file, so the module moves to a
    session of its own, which may use the network.  Return false if no server is
    named.  */
@@ -85,8 +98,7 @@ ask_servers (struct module *module, struct debug_files *files)
   const char *servers = getenv ("DEBUGINFOD_URLS");
   if (!servers || !*servers)
     return false;
-  files->session
-      = begin_session (module->process, dwfl_standard_find_debuginfo);
+  files->session = begin_session (module->process, find_debug_file_anywhere);
   report_module (files->session, module);
   dwfl_report_end (files->session, NULL, NULL);
   module->symbols = NULL;

@@ -8,23 +8,35 @@
 
 #include "process/modules.h"
 
+/* What the program's file says.  */
+struct program
+{
+  uint64_t dynamic; /* The address of its dynamic section, or 0.  */
+  /* The loader's name, which the link map points to but the core omits.  */
+  uint64_t loader_address;
+  char loader[PATH_MAX];
+};
+
 /* Add the segments of the file at PATH, which the process calls NAME, moved by
-   BIAS.  For the program, work that out first.  Return the address of its
-   dynamic section, or 0.  */
-static uint64_t
+   BIAS.  If PROGRAM is not null, work that out first, and fill it in.  */
+static void
 add_elf_file (struct process *process, struct notes *notes, const char *path,
-              const char *name, uint64_t bias, bool is_program)
+              const char *name, uint64_t bias, struct program *program)
 {
   int fd = open_regular_file (path);
   Elf *elf = elf_begin (fd, ELF_C_READ_MMAP, NULL);
   GElf_Ehdr header;
   GElf_Phdr segment;
-  uint64_t dynamic = 0, start = UINT64_MAX, end = 0;
-  if (is_program && gelf_getehdr (elf, &header))
+  uint64_t start = UINT64_MAX, end = 0;
+  if (program && gelf_getehdr (elf, &header))
     bias = notes->entry - header.e_entry;
   for (int i = 0; gelf_getphdr (elf, i, &segment); i++)
-    if (segment.p_type == PT_DYNAMIC)
-      dynamic = bias + segment.p_vaddr;
+    if (segment.p_type == PT_DYNAMIC && program)
+      program->dynamic = bias + segment.p_vaddr;
+    else if (segment.p_type == PT_INTERP && program
+             && pread (fd, program->loader, PATH_MAX - 1, segment.p_offset)
+                    > 0)
+      program->loader_address = bias + segment.p_vaddr;
     else if (segment.p_type == PT_LOAD)
       {
         if (start == UINT64_MAX)
@@ -45,7 +57,6 @@ add_elf_file (struct process *process, struct notes *notes, const char *path,
   elf_end (elf);
   if (fd >= 0)
     close (fd);
-  return dynamic;
 }
 
 static uint64_t
@@ -59,8 +70,10 @@ word_at (struct process *process, uint64_t address, int index)
 void
 read_link_map (struct process *process, struct notes *notes)
 {
-  uint64_t dynamic = add_elf_file (process, notes, process->program,
-                                   process->program, 0, true);
+  struct program program = { 0 };
+  add_elf_file (process, notes, process->program, process->program, 0,
+                &program);
+  uint64_t dynamic = program.dynamic;
   while (word_at (process, dynamic, 0) != DT_NULL
          && word_at (process, dynamic, 0) != DT_DEBUG)
     dynamic += 2 * process->word_size;
@@ -69,14 +82,17 @@ read_link_map (struct process *process, struct notes *notes)
   for (int i = 0; link && i < MAX_LIBRARIES;
        i++, link = word_at (process, link, 3))
     {
-      char path[PATH_MAX];
-      read_string (process, word_at (process, link, 1), path, sizeof path);
+      char buffer[PATH_MAX];
+      uint64_t name = word_at (process, link, 1);
+      read_string (process, name, buffer, sizeof buffer);
+      const char *path
+          = name == program.loader_address ? program.loader : buffer;
       if (!strchr (path, '/'))
         continue;
 
       const char *rooted = FORMAT (process, "%s%s", process->sysroot, path);
       add_elf_file (process, notes, access (rooted, F_OK) == 0 ? rooted : path,
                     FORMAT (process, "%s", path), word_at (process, link, 0),
-                    false);
+                    NULL);
     }
 }

@@ -54,7 +54,8 @@ read_status (struct process *process, const struct note *note)
     {
       /* QEMU writes no NT_SIGINFO, which would tell more.  */
       struct signal *signal = &thread->signal;
-      *signal = (struct signal){ field (note, pr_cursig, 2), .code = SI_KERNEL };
+      *signal
+          = (struct signal){ field (note, pr_cursig, 2), .code = SI_KERNEL };
       if (signal->number == SIGTRAP && process->cpu)
         get_register (thread, PC_REGISTER (process->cpu), &signal->address);
     }

@@ -321,7 +321,7 @@ print_finding (FILE *out, struct job *job, const struct item *item, bool color)
   if (item->heading.verdict)
     print_waiting_parents (out, job, first_owner (job, item));
   if (item->advice)
-    fprintf (out, "\n  %s\n", item->advice);
+    fprintf (out, "\n%s\n", item->advice);
   putc ('\n', out);
 }
 

@@ -133,6 +133,10 @@ add_thread (struct profile *profile, struct region_time *region,
       if (*thread->where)
         add_weight (profile, &region->positions, thread->where, 1);
     }
+  /* One that is about to go on has only the runtime's overhead to show.  */
+  else if (!thread->blocked && starts_with (thread->state, "ompt_state_wait"))
+    add_weight (profile, &region->awaited[WAIT_ONLY],
+                "mostly in the runtime, between short pieces of work", 1);
   else if (thread->summary)
     add_weight (profile, &region->awaited[WAIT_ONLY],
                 arena_format (scratch, "mostly %s%s%s", thread->summary,
