@@ -10,6 +10,7 @@
 #include "inspect/findings/stack-faults.h"
 #include "inspect/stacks/fold.h"
 #include "inspect/stacks/location.h"
+#include "inspect/stacks/regions.h"
 #include "inspect/views/words.h"
 
 /* Enough for a handler that prints a backtrace and raises the signal again. */
@@ -67,21 +68,27 @@ original_fault (struct inspect_target *target, struct thread *thread)
   return fault;
 }
 
-/* The deferred task that THREAD runs, if its creator has got to a barrier or
-   has finished; or null.  */
-static struct task *
-late_task (const struct thread *thread)
+/* If THREAD runs a deferred task whose creator has finished or has got to a
+   barrier, say when that is.  Otherwise return null.  */
+static const char *
+lateness (const struct thread *thread)
 {
   struct task *task = thread->omp ? thread->omp->task : NULL;
   if (!task || is_implicit (task)
       || (task->info.flags & gompd_task_undeferred))
     return NULL;
+  locate_tasks (thread->omp);
   struct task *parent = get_task (task->runtime, task->info.parent);
-  return parent
-                 && (parent->info.status == gompd_task_finished
-                     || is_barrier_wait (wait_of (parent)))
-             ? task
-             : NULL;
+  /* GCC's libgomp forgets a parent that has finished.  */
+  if (!task->info.parent
+      || (parent && parent->info.status == gompd_task_finished))
+    return "after its creator has finished";
+  if (!parent || !is_barrier_wait (wait_of (parent)))
+    return NULL;
+  return wait_of (parent) == gompd_wait_closing_barrier
+             ? "at the region's closing barrier, after its creator's scope "
+               "has ended"
+             : "at a barrier, where its creator's scope may have ended";
 }
 
 static struct finding *
@@ -103,10 +110,9 @@ add_crash (struct inspect_target *target, struct thread *thread)
   if (!facts)
     {
       facts = fault;
-      cause = fault->has_address && fault->address >= NULL_PAGE
-                      && late_task (thread)
-                  ? CAUSE_LATE_TASK
-                  : CAUSE_SIGNAL;
+      if (fault->has_address && fault->address >= NULL_PAGE)
+        fault->lateness = lateness (thread);
+      cause = fault->lateness ? CAUSE_LATE_TASK : CAUSE_SIGNAL;
     }
   struct finding *finding = add_finding (target, cause);
   finding->facts = facts;
@@ -171,19 +177,12 @@ say_signal (struct inspect_target *target, const struct finding *finding)
 const char *
 say_late_task (struct inspect_target *target, const struct finding *finding)
 {
-  struct task *task = late_task (first_root (finding));
-  struct task *parent = get_task (task->runtime, task->info.parent);
-  const char *when
-      = parent->info.status == gompd_task_finished
-            ? "after its creator has finished"
-        : wait_of (parent) == gompd_wait_closing_barrier
-            ? "at the region's closing barrier, after its creator's scope has "
-              "ended"
-            : "at a barrier, where its creator's scope may have ended";
+  const struct fault *fault = finding->facts;
   return SAY (target,
-              "%s; the %s runs %s; if it uses that scope's data, a taskwait "
+              "%s; the %s runs %s; if it uses its creator's data, a taskwait "
               "is missing",
-              say_signal (target, finding), task_name (task), when);
+              say_signal (target, finding),
+              task_name (first_root (finding)->omp->task), fault->lateness);
 }
 
 const char *

@@ -11,6 +11,7 @@ struct fault
   uint64_t sp; /* 0 if unknown.  */
   bool has_address;
   uint64_t address;
+  const char *lateness; /* When its task runs, if that may be too late.  */
 };
 
 void find_crashes (struct inspect_target *, struct graph *);

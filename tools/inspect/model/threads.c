@@ -1,5 +1,8 @@
 /* The front end's threads and frames, matched with the runtimes' threads.  */
 
+#include "inspect/model/threads.h"
+
+#include <elf.h>
 #include <signal.h>
 
 #include "inspect/model/registers.h"
@@ -91,10 +94,35 @@ inspect_reply_more_threads (struct inspect_target *target)
 int
 inspect_is_crash (uint64_t pid, int number, int code, uint64_t sender)
 {
+  if (number == SIGTRAP)
+    return code == SI_TKILL;
   /* A "kill" by another process only asks for a core file.  */
   return (number == SIGSEGV || number == SIGBUS || number == SIGILL
           || number == SIGFPE || number == SIGABRT || number == SIGSYS)
          && (code != SI_USER || sender == pid);
+}
+
+/* Whether the program's own code traps at ADDRESS, as for __builtin_trap on
+   most CPUs but x86.  A debugger's breakpoint gives the same signal, but does
+   not show in memory.  */
+static bool
+has_trap_instruction (struct inspect_target *target, uint64_t address)
+{
+  static const struct
+  {
+    int machine;
+    uint32_t mask, instruction;
+  } traps[] = { { EM_AARCH64, 0xffe0001f, 0xd4200000 }, /* brk */
+                { EM_PPC64, 0xffffffff, 0x7fe00008 },   /* trap */
+                { EM_RISCV, 0xffffffff, 0x00100073 },   /* ebreak */
+                { EM_RISCV, 0x0000ffff, 0x00009002 } }; /* c.ebreak */
+  uint64_t word;
+  for (size_t i = 0; i < LENGTH (traps); i++)
+    if (traps[i].machine == target->machine
+        && read_integer (target, address, 4, &word)
+        && (word & traps[i].mask) == traps[i].instruction)
+      return true;
+  return false;
 }
 
 void
@@ -102,7 +130,9 @@ inspect_reply_signal (struct inspect_target *target, int number, int code,
                       uint64_t sender, uint64_t address)
 {
   struct thread *thread = target->reply;
-  if (!inspect_is_crash (target->pid, number, code, sender))
+  if (!inspect_is_crash (target->pid, number, code, sender)
+      && !(number == SIGTRAP && code > 0
+           && has_trap_instruction (target, address)))
     return;
   thread->ids.signal = number;
   thread->signal_code = code;

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "inspect/findings/findings.h"
 #include "inspect/model/registers.h"
 #include "inspect/stacks/fold.h"
 #include "inspect/waits/openmp.h"
@@ -30,6 +31,9 @@ home_of_lock (struct inspect_target *target, const struct thread *thread)
 {
   const struct inspect_frame *frames = thread->frames.items;
   uint64_t lock = thread->wait->object;
+  bool suspect = thread->wait->holder_status == HOLDER_NOT_RECORDED
+                 && thread->finding
+                 && thread->finding->cause == CAUSE_ALL_ASLEEP;
   for (size_t i = 0; i + 1 < thread->frames.count; i++)
     if (frames[i].sp <= lock && lock < frames[i + 1].sp
         && !(frames[i].flags & INSPECT_FRAME_SIGNAL))
@@ -37,10 +41,11 @@ home_of_lock (struct inspect_target *target, const struct thread *thread)
         const struct location *function
             = real_function (target, frame_address (&frames[i]));
         return is_outlined (function) && thread->omp && thread->omp->task
-                   ? SAY (target, ", in its private data for the %s",
+                   ? SAY (target, ", in its private data for the %s%s",
                           is_implicit (thread->omp->task)
                               ? region_name (thread->omp->region)
-                              : task_name (thread->omp->task))
+                              : task_name (thread->omp->task),
+                          suspect ? ", and so perhaps never initialized" : "")
                    : SAY (target, ", a local variable of %s",
                           function->function);
       }

@@ -42,8 +42,8 @@ static size_t
 importance (const struct thread *thread)
 {
   return thread->ids.signal && !thread->blocked ? 0
-         : thread->is_root                      ? 1U + heading_of (thread->finding).rank
-                                                : SIZE_MAX;
+         : thread->is_root ? 1U + heading_of (thread->finding).rank
+                           : SIZE_MAX;
 }
 
 static int
@@ -55,6 +55,17 @@ compare_importance (const void *a, const void *b)
   return order ? order : COMPARE (left->order, right->order);
 }
 
+/* Whether THREAD's stack has more than the lines that its whole team shares,
+   which are all that is left in the closing barrier.  */
+static bool
+is_telling (struct inspect_target *target, struct thread *thread)
+{
+  const struct omp_thread *omp = thread->omp;
+  return reported_stack (target, thread)->count && !thread->gone
+         && (!omp || omp->wait.kind != gompd_wait_closing_barrier
+             || thread->top_task != omp->task);
+}
+
 static void
 print_section (FILE *out, struct inspect_target *target,
                const struct list *threads)
@@ -63,17 +74,19 @@ print_section (FILE *out, struct inspect_target *target,
   struct groups stacks = { 0 };
   FOR_EACH (struct thread, thread, *threads)
     {
-      const void *key[]
-          = { reported_stack (target, thread), activity_summary (target, thread) };
+      const void *key[] = { reported_stack (target, thread),
+                            activity_summary (target, thread) };
       struct group *group = group_for (&arena, &stacks, key, sizeof key);
       PUSH (&arena, group->members, thread);
       arena_clear (&target->scratch);
     }
 
   int width = 0;
+  bool has_telling_stack = false;
   FOR_EACH (struct group, group, stacks.all)
     {
       int length = strlen (thread_names (target, &group->members));
+      has_telling_stack |= is_telling (target, group->members.items[0]);
       width = length > width && length < 24 ? length : width;
     }
   FOR_EACH (struct group, group, stacks.all)
@@ -83,12 +96,8 @@ print_section (FILE *out, struct inspect_target *target,
       fprintf (out, "  %-*s%s%s\n", *activity ? width : 0,
                thread_names (target, &group->members), *activity ? "  " : "",
                activity);
-      /* In the closing barrier, the rest is as for the whole team.  */
-      const struct inspect_stack *stack = reported_stack (target, first);
-      if (!first->omp || first->omp->wait.kind != gompd_wait_closing_barrier
-          || stacks.all.count == 1
-          || (stack->count && first->top_task != first->omp->task))
-        inspect_print_stack (out, stack, "      ");
+      if (!has_telling_stack || is_telling (target, first))
+        inspect_print_stack (out, reported_stack (target, first), "      ");
     }
   arena_clear (&arena);
 }

@@ -155,6 +155,8 @@ locate (struct runtime *runtime, const char *name, uint64_t function,
         uint64_t site)
 {
   struct inspect_target *target = runtime->target;
+  if (!function && !site)
+    return SAY (target, "%s construct", name);
   const struct location *location = construct_at (runtime, function, site);
   return location->file ? SAY (target, "%s at %s:%d in %s", name,
                                file_name (location->file), location->line,
