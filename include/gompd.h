@@ -189,6 +189,20 @@ ompd_rc_t gompd_get_thread_info (ompd_address_space_handle_t *space,
 ompd_rc_t gompd_for_each_thread (ompd_address_space_handle_t *space,
                                  gompd_thread_visitor_t visit, void *data);
 
+/* The work done so far, by threads that have ended too.  A process is making
+   progress if any of these differs between two stops.  */
+typedef struct gompd_progress_t
+{
+  uint64_t regions;  /* Outermost parallel regions that have ended.  */
+  uint64_t barriers; /* That a team has passed inside a region.  */
+  uint64_t tasks;    /* Explicit ones that have begun.  */
+  uint64_t chunks;   /* Of loops and sections, that the runtime handed out. */
+} gompd_progress_t;
+
+/* ompd_rc_unavailable if the runtime does not count its work.  */
+ompd_rc_t gompd_get_progress (ompd_address_space_handle_t *space,
+                              gompd_progress_t *progress);
+
 /* Regions.  */
 
 typedef struct gompd_parallel_info_t
@@ -249,6 +263,51 @@ typedef ompd_rc_t (*gompd_member_visitor_t) (const gompd_member_info_t *member,
 ompd_rc_t gompd_for_each_member (ompd_address_space_handle_t *space,
                                  gompd_id_t parallel,
                                  gompd_member_visitor_t visit, void *data);
+
+/* Why a team has fewer threads than the program asked for.  If several things
+   limit it, this is the one that decides its size.  */
+typedef enum gompd_shortfall_t
+{
+  gompd_shortfall_none, /* Also for a false "if" clause, which asks for 1.  */
+  gompd_shortfall_max_active_levels,
+  gompd_shortfall_dynamic,
+  gompd_shortfall_thread_limit,
+  gompd_shortfall_resources /* A thread could not be created.  */
+} gompd_shortfall_t;
+
+typedef struct gompd_team_request_t
+{
+  uint32_t requested;
+  bool by_clause; /* By num_threads; otherwise by nthreads-var.  */
+  gompd_shortfall_t shortfall;
+} gompd_team_request_t;
+
+/* ompd_rc_unavailable if the runtime does not record this.  */
+ompd_rc_t gompd_get_team_request (ompd_address_space_handle_t *space,
+                                  gompd_id_t parallel,
+                                  gompd_team_request_t *request);
+
+/* A barrier that the team has passed, and that THREAD_COUNT workers reached by
+   a call that returns to SITE, but the primary by one that returns to
+   PRIMARY_SITE.  The team may have fallen out of step there.  Or the compiler
+   has made two copies of one call, so compare their source lines.  */
+typedef struct gompd_divergence_t
+{
+  ompd_addr_t primary_site, site;
+  uint32_t thread_num; /* The lowest of those workers.  */
+  uint32_t thread_count;
+} gompd_divergence_t;
+
+typedef ompd_rc_t (*gompd_divergence_visitor_t) (
+    const gompd_divergence_t *divergence, void *data);
+
+/* Visit the first barrier of the region for each pair of sites, in order of
+   time, up to 16 pairs.  ompd_rc_unavailable if the runtime does not record
+   them.  */
+ompd_rc_t gompd_for_each_divergence (ompd_address_space_handle_t *space,
+                                     gompd_id_t parallel,
+                                     gompd_divergence_visitor_t visit,
+                                     void *data);
 
 typedef enum gompd_schedule_t
 {
@@ -358,9 +417,9 @@ ompd_rc_t gompd_get_taskgroup_info (ompd_address_space_handle_t *space,
 
 /* Dependences.  Sibling tasks that name the same address form a queue, oldest
    first, in which the granted entries come before the others.  An entry waits
-   for every earlier one, except that neighbours of the same kind, other than
-   gompd_depend_out, are granted together.  Of a granted mutexinoutset only one
-   task runs at a time.  */
+   for every earlier one, except that neighbours that are both "in", or both
+   "inoutset", are granted together.  In layout 1 those of a mutexinoutset are
+   too, and then only one of their tasks runs at a time.  */
 
 typedef enum gompd_depend_kind_t
 {
@@ -404,12 +463,15 @@ typedef enum gompd_mutex_status_t
 {
   gompd_mutex_free,
   gompd_mutex_held,
-  /* No OpenMP thread has the holder's id: it has ended, or was lost in a fork,
-     or the memory is not an initialized lock.  */
+  /* No OpenMP thread has the holder's id: it has ended, or was lost in a fork.
+     In layout 1, the memory may also be no initialized lock.  */
   gompd_mutex_abandoned,
   /* It is held, and this runtime does not record by whom.  The holder may be
      any thread, or one that has ended.  */
-  gompd_mutex_holder_unknown
+  gompd_mutex_holder_unknown,
+  /* It is not free, yet no thread can have set it: it was never initialized,
+     or has been overwritten.  */
+  gompd_mutex_invalid
 } gompd_mutex_status_t;
 
 typedef struct gompd_mutex_info_t

@@ -1,4 +1,4 @@
-/* Attributes, atomics and diagnostics that the whole runtime uses.  */
+/* Attributes and atomics that the whole runtime uses.  */
 
 #ifndef GOMP_BASE_H
 #define GOMP_BASE_H
@@ -58,20 +58,12 @@ typedef uint64_t gomp_u64 __attribute__ ((aligned (8)));
    this is all it takes to fill a record before publishing it.  */
 #define in_program_order() __atomic_signal_fence (__ATOMIC_SEQ_CST)
 
-#pragma GCC visibility push(hidden)
-
-/* error.c.  Messages get the prefix "libgomp: " and a newline.  */
-void gomp_warn (const char *format, ...)
-    __attribute__ ((cold, format (printf, 1, 2)));
-/* Exported, so that a debugger can break on it.  */
-EXPORT void gomp_fatal (const char *format, ...)
-    __attribute__ ((cold, noreturn, format (printf, 1, 2)));
-
-/* memory.c.  Zeroed and aligned to a cache line, or to ALIGNMENT if that is
-   more; release with free.  Failure is fatal.  */
-void *gomp_allocate (size_t size);
-void *gomp_allocate_aligned (size_t size, size_t alignment);
-
-#pragma GCC visibility pop
+/* No later load can overtake an earlier store.  ThreadSanitizer does not
+   support fences, and needs none of ours.  */
+#ifdef __SANITIZE_THREAD__
+#define full_fence() in_program_order ()
+#else
+#define full_fence() __atomic_thread_fence (__ATOMIC_SEQ_CST)
+#endif
 
 #endif

@@ -4,6 +4,7 @@
 #ifndef GOMP_CODES_H
 #define GOMP_CODES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum gomp_task_status
@@ -31,7 +32,7 @@ enum gomp_task_flag
 {
   GOMP_TASK_IMPLICIT = 1, /* Also set for initial tasks.  */
   GOMP_TASK_FINAL = 2,
-  GOMP_TASK_IN_GROUP = 4,   /* Counted in its taskgroup's tally.  */
+  GOMP_TASK_IN_GROUP = 4,   /* Counted in its taskgroup's count.  */
   GOMP_TASK_UNDEFERRED = 8, /* Only its parent's thread will run it.  */
   GOMP_TASK_HAS_EVENT = 16,
   GOMP_TASK_CONSTRUCTED = 32, /* Its data has destructors to run.  */
@@ -46,14 +47,15 @@ enum gomp_wait
 {
   GOMP_WAIT_NONE,
 
-  /* The team's INNER_GATE.  Over when its phase is not the member's
-     INNER_PHASE, or the team is cancelled.  The gate opens when every member
-     waits there in that phase and all explicit tasks of the team are over.  */
+  /* The team's INNER_BARRIER.  Over when its phase is not the member's
+     INNER_PHASE, or the team is cancelled.  It opens when every member waits
+     there in that phase and all explicit tasks of the team are over.  */
   GOMP_WAIT_BARRIER,
   GOMP_WAIT_WORKSHARE_BARRIER,
   GOMP_WAIT_COPYPRIVATE,
-  /* The team's JOIN_GATE.  Over when every member waits there and all explicit
-     tasks of the team are over.  A worker keeps this wait while it is idle. */
+  /* The team's JOIN_BARRIER.  Over when every member waits there and all
+     explicit tasks of the team are over.  A worker keeps this wait while it is
+     idle. */
   GOMP_WAIT_JOIN,
 
   /* The task itself.  Over when it has no unfinished child.  */
@@ -76,9 +78,9 @@ enum gomp_wait
 
   /* The workshare.  Over when its TURN is the FIRST of the member's loop.  */
   GOMP_WAIT_ORDERED,
-  /* The workshare.  Over when, in the progress of the member AWAITED_MEMBER of
-     the loop, POSTED is above the loop's AWAITED, or, unless the loop is
-     static, LIMIT is not.  */
+  /* The workshare.  Over when, in the progress record of the member
+     AWAITED_MEMBER of the loop, POSTED is above the loop's AWAITED, or, unless
+     the loop is static, LIMIT is not.  */
   GOMP_WAIT_DOACROSS,
 
   /* The team that it is starting new workers for.  Nothing holds those up.  */
@@ -89,8 +91,24 @@ enum gomp_wait
    thread that took it, and the remaining bit says that someone may sleep.  */
 #define GOMP_MUTEX_HOLDER 0x7fffffffu
 
-/* A gate counts arrivals in these bits.  The others are its phase.  */
+/* Holder ids rise from here in steps of two.  So an uninitialized lock is
+   unlikely to name a holder: small numbers and aligned pointers do not.  In
+   layout 1 they were 1, 2, 3 and so on.  */
+#define GOMP_FIRST_HOLDER 0x1f9c0001u
+
+/* Whether ID is one of the holder ids up to LAST.  */
+static inline bool
+gomp_is_holder_id (uint32_t id, uint32_t last)
+{
+  return id >= GOMP_FIRST_HOLDER && id <= last && id % 2;
+}
+
+/* A barrier's word counts arrivals in these bits.  The others are its phase.
+ */
 #define GOMP_BARRIER_ARRIVALS 31u
+
+/* How many different pairs of barrier calls a region notes.  */
+#define GOMP_MAX_DIVERGENCES 16
 
 /* Set in the generation of a thread or team that is in use.  */
 #define GOMP_GENERATION_LIVE 1u
@@ -102,6 +120,16 @@ enum gomp_generator
   GOMP_GENERATOR_PARALLEL,
   GOMP_GENERATOR_TEAMS,
   GOMP_GENERATOR_TARGET
+};
+
+/* Why a team has fewer threads than were asked for.  */
+enum gomp_shortfall
+{
+  GOMP_SHORTFALL_NONE,
+  GOMP_SHORTFALL_LEVELS, /* max-active-levels-var.  */
+  GOMP_SHORTFALL_DYNAMIC,
+  GOMP_SHORTFALL_THREAD_LIMIT,
+  GOMP_SHORTFALL_RESOURCES /* A thread could not be created.  */
 };
 
 enum gomp_wait_policy
@@ -132,8 +160,8 @@ enum gomp_loop_kind
   GOMP_LOOP_DYNAMIC,
   GOMP_LOOP_GUIDED,
   GOMP_LOOP_SECTIONS,
-  /* NEXT counts the chunks moved to progress, where some may remain.  The
-     final chunk is held back until FINAL_TAKEN.  */
+  /* Only in layout 1.  NEXT counts the chunks moved to the members' RANGEs,
+     where some may remain.  The final chunk is held back until FINAL_TAKEN. */
   GOMP_LOOP_STEALING
 };
 

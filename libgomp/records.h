@@ -19,7 +19,7 @@
 #include "codes.h"
 #include "settings.h"
 
-/* Where threads sleep; see wait.h.  */
+/* Where threads sleep; see sync/event-count.h.  */
 struct gomp_event_count
 {
   uint32_t count;
@@ -28,7 +28,7 @@ struct gomp_event_count
 
 /* Counts unfinished work without atomics on the owner's side.  What is
    outstanding is the owner's PENDING less everyone else's SETTLED; see
-   scheduler.h for the units.  */
+   task/counts.h for the units.  */
 typedef gomp_u64 gomp_task_count;
 
 struct gomp_task
@@ -63,10 +63,10 @@ struct gomp_task
   gomp_task_count pending;
   struct gomp_taskgroup *group; /* The innermost, perhaps inherited.  */
   struct gomp_icvs icvs;
-  uint8_t depth;        /* Ancestors since one took a mutex; saturates.  */
-  bool data_apart;      /* SMALL_DATA holds a struct gomp_data_block.  */
-  uint16_t queue_limit; /* Of a stand-in: its parent's.  */
-  uint32_t deque_mark;  /* Own queued tasks from here on are descendants.  */
+  bool data_apart; /* SMALL_DATA holds a struct gomp_data_block.  */
+  /* It runs a new child at once if its member has more tasks queued than this.
+     See gomp_enough_queued.  */
+  int32_t queue_limit;
   uint32_t stack_depth; /* Tasks below this one on its thread's stack.  */
 
   gomp_task_count settled;
@@ -78,7 +78,8 @@ struct gomp_task
 
 /* One dependence of a task: its place in the queue for an address.  Granted
    links come first, and a link that is not granted waits for all before it
-   that are of another kind, or of kind GOMP_DEPEND_OUT.  */
+   that are of another kind.  Those of the kinds GOMP_DEPEND_OUT and
+   GOMP_DEPEND_MUTEXINOUTSET wait for their own kind too.  */
 struct gomp_depend_link
 {
   struct gomp_depend_link *previous, *next;
@@ -93,23 +94,47 @@ struct gomp_depend_queue
   void *address; /* Null for omp_all_memory, which all siblings queue for. */
   struct gomp_depend_queue *next_in_bucket;
   struct gomp_depend_link *first, *last;
-  /* Of a mutexinoutset: the task that may run, and those that are still
-     GOMP_TASK_BLOCKED for that reason alone.  */
-  struct gomp_task *exclusive, *contenders;
 };
 
-/* What only tasks with dependences, an event, a priority or a range need.  */
+/* What a task keeps about the dependences of its children.  */
+struct gomp_depend_table
+{
+  uint32_t lock;
+  uint32_t tasks; /* Unfinished children with dependences.  */
+  uint32_t queues;
+  uint32_t bits; /* There are 2**BITS buckets.  */
+  struct gomp_depend_queue **buckets;
+  struct gomp_member *owner; /* The parent's.  */
+  struct gomp_depend_queue all_memory;
+};
+
+/* The tasks from FIRST up to LAST of a taskloop.  Each has LENGTH iterations,
+   and the first LONGER of the loop one more.  */
+struct __attribute__ ((may_alias)) gomp_task_range
+{
+  uint64_t first, last;
+  uint64_t length, longer;
+  uint64_t start, end, step, count;
+  size_t size, alignment; /* Of their data.  */
+  size_t width;           /* Of each of the two bounds that start it.  */
+};
+
+struct gomp_thread;
+
+/* What a task needs only if it has dependences, an event, a priority or a
+   runner.  */
 struct gomp_task_extra
 {
   struct gomp_task *task;
+  /* Null, or what to call instead of simply running the task's FN.  */
+  void (*runner) (struct gomp_thread *self, struct gomp_task *task);
   uint32_t link_count;
   uint32_t unmet; /* Links not yet granted.  */
   int32_t priority;
-  uint32_t event_holds; /* Which gomp_event_hold bits remain.  */
-  uint32_t size;        /* Of this block.  */
-  bool has_mutex;
-  bool is_target_region; /* Its FN runs in a region of its own.  */
-  bool has_range;        /* In place of LINKS; see taskloop.c.  */
+  uint8_t event_holds; /* Which gomp_event_hold bits remain.  */
+  bool awaited;        /* An undeferred sibling depends on it.  */
+  bool has_range;      /* A struct gomp_task_range is in place of LINKS.  */
+  uint8_t size_bits;   /* This block has room for 2**SIZE_BITS bytes.  */
   struct gomp_depend_link links[];
 };
 
@@ -121,24 +146,29 @@ struct gomp_taskgroup
   uintptr_t *reductions;
   bool cancelled;
   bool for_reductions; /* Not from a taskgroup construct.  */
+  uint32_t blocked;    /* OWNER's children in it that wait for a dependence. */
   gomp_task_count pending, settled;
 };
 
-/* Every explicit task lies in a slab, so a debugger finds them all here.  */
+/* Memory for records of one size; see team/pool.c.  Every explicit task lies
+   in a slab, so a debugger finds them all here.  */
 struct gomp_slab
 {
   struct gomp_slab *next;
   char *records;
-  uint32_t used; /* Records handed out so far, most of them perhaps free.  */
+  uint32_t used; /* Records carved out so far, most of them perhaps free.  */
+
+  uint32_t taken;      /* Those that are not in FREE.  */
+  uint32_t generation; /* Above that of every task that has come back.  */
+  bool is_available;
+  struct gomp_slab *next_available;
+  struct gomp_free_record *free;
 };
 
-/* A member's share of a workshare, which the others read.  */
+/* How far a member is in a doacross loop, in iterations of the whole nest.  It
+   has passed all its own below POSTED, and been given none from LIMIT on.  */
 struct gomp_doacross_progress
 {
-  /* Stealing loop: chunks from the low half up to the high half.  */
-  gomp_u64 range;
-  /* Doacross loop, in iterations of the whole nest: the member has passed all
-     its own below POSTED, and has been given none from LIMIT on.  */
   gomp_u64 posted, limit;
   struct gomp_event_count wakeups;
 } OWN_LINE;
@@ -152,7 +182,6 @@ struct gomp_workshare
   gomp_u64 schedule; /* What the team agreed on, where members may differ.  */
   struct gomp_event_count wakeups;
   uint32_t setup_lock;
-  bool final_taken;
   bool progress_used;
   void *scratch;    /* Memory that the compiled code asked for.  */
   void *reductions; /* Every member's copies for a task reduction.  */
@@ -162,25 +191,31 @@ struct gomp_workshare
       *progress; /* One per member; null until needed.  */
 };
 
+/* The state of sync/backoff.h.  */
+struct gomp_backoff
+{
+  uint16_t countdown, period, least_period; /* In pieces of work.  */
+  uint16_t pauses;                          /* In a row, so far.  */
+  uint64_t since, count; /* The time and the pieces done when PERIOD began.  */
+  uint64_t rate;         /* Over the last period.  */
+};
+
 /* A member's own view of the current loop, in iterations counted from 0.  */
 struct gomp_loop
 {
   uint8_t kind;
   bool ordered, doacross;
-  bool exhausted; /* Stealing: it has had the final chunk.  */
   bool near_overflow;
-  bool one_turn_each; /* Ordered: seen to run one region an iteration.  */
+  bool is_plain;   /* Dynamic, and none of the above.  */
+  bool holds_turn; /* Ordered: the current chunk holds up all later ones.  */
   uint64_t start, step, end; /* In the program's terms.  */
   uint64_t count, chunk;
   uint64_t first, last; /* The current chunk is [FIRST, LAST).  */
   /* Static: the chunks taken so far.  Otherwise NEXT, as last seen.  */
   uint64_t round;
-  /* Ordered: how many ordered regions the chunk may still run.  While it is
-     not 0, the chunk holds up all later ones.  */
-  uint64_t turns_left;
-  uint64_t chunks; /* Stealing: all but the final one.  */
-  struct gomp_doacross_progress *progress;
+  struct gomp_backoff backoff;
 
+  struct gomp_doacross_progress *progress;
   uint64_t inner_count; /* Doacross: iterations per outer iteration.  */
   uint64_t awaited;
   uint32_t awaited_member;
@@ -189,13 +224,15 @@ struct gomp_loop
   uint64_t passed_from, passed_to; /* Iterations known to have been posted.  */
 };
 
-/* A work-stealing queue of tasks; see deque.h.  */
+/* A queue of ready tasks; see task/deque.h.  */
 struct gomp_deque
 {
-  uint32_t top OWN_LINE;
-  uint32_t bottom OWN_LINE;
-  struct gomp_deque_slots *slots;
-};
+  uint32_t lock;
+  uint32_t top, bottom; /* These only ever count on, and may wrap.  */
+  uint32_t capacity;    /* A power of two, or 0.  */
+  uint32_t reported; /* How many of its tasks the team's TASK_ROOM counts. */
+  struct gomp_task **slots;
+} OWN_LINE;
 
 /* Consecutive places.  */
 struct gomp_partition
@@ -203,19 +240,33 @@ struct gomp_partition
   uint32_t first, count;
 };
 
-/* A thread's seat in a team.  It belongs to that team for good.  */
+/* The state of the thread that serves a member other than the primary.  See
+   team/team.h for how these follow each other.  */
+enum gomp_worker_state
+{
+  GOMP_WORKER_ABSENT,
+  GOMP_WORKER_RESERVED, /* For a region that is about to begin.  */
+  GOMP_WORKER_ACTIVE,   /* Plus the phase in which its first region runs.  */
+  GOMP_WORKER_PARKING,
+  GOMP_WORKER_PARKED,
+  GOMP_WORKER_LEAVING,
+  GOMP_WORKER_JOINABLE /* Leaving, and another thread will join it.  */
+};
+
+/* One thread's part in a team.  The record belongs to that team for good.  */
 struct gomp_member
 {
   struct gomp_task task; /* The implicit task.  */
 
   struct gomp_team *team;
-  struct gomp_thread *thread; /* Null if lost in a fork.  */
+  struct gomp_thread *thread; /* Null if it has none, or lost it in a fork. */
   uint32_t num;
-  /* See worker.c: changes when the worker is benched, enlisted or dismissed.
-   */
-  uint32_t orders;
+  uint32_t worker_state;
   struct gomp_event_count wakeups;
-  struct gomp_team *serial_team, *last_team; /* For regions it meets.  */
+  /* For the regions that it meets: those of one thread, and the others.  */
+  struct gomp_team *serial_team, *active_team;
+  /* The worker arrived at the end of a nested region as good as new.  */
+  bool is_pristine;
 
   uint32_t inner_phase OWN_LINE; /* Of the barrier it is at or will reach.  */
   uint32_t singles;
@@ -224,11 +275,22 @@ struct gomp_member
   struct gomp_partition partition;
   struct gomp_workshare *workshare; /* The latest it has entered.  */
   uint32_t workshare_serial;
-  uint32_t victim;    /* Whom to steal from next.  */
-  uint32_t known_top; /* The deque's TOP is at least this.  */
+  uint32_t victim; /* Whom to steal from next, counting from itself.  */
+  /* Of the primary: where it called its last barriers, by phase parity.  */
+  void *barrier_sites[2];
   struct gomp_loop loop;
 
   struct gomp_deque deque;
+};
+
+/* At one barrier, COUNT workers called from SITE while the primary called from
+   PRIMARY_SITE.  Only the first barrier with that pair of sites is noted.  */
+struct gomp_divergence
+{
+  void *site, *primary_site;
+  uint32_t phase;
+  uint32_t num; /* The lowest of those workers.  */
+  uint32_t count;
 };
 
 /* Registers with which to unwind on from inside the function that runs a
@@ -257,14 +319,14 @@ struct gomp_team
   void (*fn) (void *); /* Null for an initial thread's own region.  */
   void *data;
   struct gomp_workshare *last_workshare; /* As of the start of the region.  */
-  void *copyprivate;
   uint32_t last_serial;
   uint32_t singles;
-  bool has_tasks;    /* Whether it is worth looking for any.  */
+  uint32_t barrier_sites[2]; /* The low halves of the primary's.  */
+  bool has_tasks;            /* Whether it is worth looking for any.  */
   bool has_searcher; /* A member was woken for a task, and is still looking. */
-  bool has_first_loop;
   bool cancelled;
   bool forked; /* This is a forked child, and the other members are gone.  */
+  bool parks;  /* The workers will be parked when the region ends.  */
 
   /* Written only if they differ from the previous region's.  */
   uint32_t size OWN_LINE;
@@ -285,23 +347,25 @@ struct gomp_team
      region and MEMBERS are complete until the region has ended.  Without it,
      or if its number is not below SIZE, a member's worker is idle.  */
   uint32_t generation OWN_LINE;
-  uint32_t claimed;
   /* Null for an initial thread's own region.  Its member is in the enclosing
      region.  */
   struct gomp_task *encountering;
   void *site; /* Return address of the call that started the region.  */
   struct gomp_resume resume;
+  uint32_t requested; /* The size that the program asked for.  */
+  bool by_clause;     /* It did so in a num_threads clause.  */
+  uint8_t shortfall;
   uint32_t member_count; /* Length of MEMBERS.  */
-  uint32_t staffed;      /* Members that have a thread.  */
   uint32_t starting;     /* New workers that are not yet registered.  */
   uint32_t reserved;     /* Threads charged to INITIAL's BUSY_WORKERS.  */
-  struct gomp_team *next_nested, *next_spare, *next_made;
-  struct gomp_thread *root; /* The initial thread that owns the workers.  */
+  struct gomp_inheritance *inheritance; /* For workers that were parked.  */
+  struct gomp_team *next_spare, *next_made;
 
   /* Of a region at level 0.  */
   uint32_t league_size, team_num;
   uint32_t busy_workers; /* Counted only under a thread limit.  */
 
+  /* Of a combined construct.  Each member enters it for its first chunk.  */
   struct gomp_loop_spec first_loop OWN_LINE;
 
   uint32_t workshare_lock OWN_LINE;
@@ -309,13 +373,24 @@ struct gomp_team
   uint32_t newest_serial; /* Workshares up to this one are ready.  */
   struct gomp_workshare *newest_workshare;
 
+  void *copyprivate;
+
+  /* These are read for every task, and seldom written.  */
+  uint32_t shared_count OWN_LINE; /* Tasks in the shared queue.  */
+  /* How many more tasks may be queued; see gomp_enough_queued.  */
+  int32_t task_room;
+  uint32_t divergence_count;
+  struct gomp_divergence *divergences;
+
   uint32_t shared_lock OWN_LINE;
-  uint32_t shared_count;
-  struct gomp_shared_level *inbox, *spare_levels;
+  uint32_t prioritized_count; /* Of SHARED_COUNT, those yet to run.  */
+  struct gomp_task *fulfilled;
+  struct gomp_priority_level *levels, *spare_levels;
   uint32_t level_count; /* In both lists.  */
+  uint32_t divergence_lock;
 };
 
-/* Free records of one size that a thread keeps at hand; see pool.h.  */
+/* Free records of one size that a thread keeps at hand; see team/pool.h.  */
 struct gomp_cache
 {
   struct gomp_free_record *first, *full_batch;
@@ -323,13 +398,21 @@ struct gomp_cache
 
 #define GOMP_POOLS 9
 
-/* What a thread has learnt about the company it has on its CPU.  */
+/* What a thread has learnt about whether it shares its CPU; see spin.c.  */
 struct gomp_spin_history
 {
   bool patient;
   uint32_t shared_cpu_waits;
   long switches;
   uint64_t no_yield_until;
+};
+
+/* What a thread has got done, by which a debugger sees progress.  */
+struct gomp_work_counts
+{
+  gomp_u64 regions;  /* Outermost ones that it has ended as their primary.  */
+  gomp_u64 barriers; /* That it has passed as a primary.  */
+  gomp_u64 tasks, chunks; /* That it has begun.  */
 };
 
 struct gomp_thread
@@ -354,16 +437,13 @@ struct gomp_thread
   uint8_t cached[GOMP_POOLS]; /* How many follow each cache's FIRST.  */
   struct gomp_cache caches[GOMP_POOLS];
   struct gomp_spin_history history;
-  uint32_t steal_delay;
+  struct gomp_work_counts work;
 
   /* A worker's outermost runtime frame, which lasts as long as the thread, is
      the one whose pc is ROOT_PC.  ROOT_SP is its stack pointer.  Its stack has
      STACK_SIZE bytes, less what the C library takes at the top.  */
   void *root_pc, *root_sp;
   size_t stack_size;
-
-  /* Of an initial thread.  */
-  struct gomp_team *outer_team, *nested_teams;
 
   uint32_t displayed_affinity[2]; /* See gomp_display_new_affinity.  */
   struct gomp_thread *next_spare;
@@ -394,6 +474,8 @@ struct gomp_roots
   uint64_t stamp;
   /* In a forked child, the last HOLDER_ID given out before the fork.  */
   uint32_t last_inherited;
+  uint32_t last_holder_id;
+  struct gomp_work_counts ended_work; /* Of the threads that have ended.  */
 };
 
 #pragma GCC visibility push(hidden)

@@ -32,6 +32,9 @@ enum
   GOMP_DEFAULT_DEVICE = -5
 };
 
+/* How many unfinished tasks a team queues for each thread, as libgomp does. */
+#define GOMP_TASKS_PER_THREAD 64
+
 #define GOMP_NO_THREAD_LIMIT INT32_MAX
 #define GOMP_SUPPORTED_ACTIVE_LEVELS 255
 
@@ -72,6 +75,7 @@ struct gomp_settings
   uint8_t display_env;    /* False 0, true 1, verbose 2.  */
   uint8_t target_offload; /* An enum gomp_offload.  */
   uint8_t wait_policy;
+  bool has_stack_size; /* Whether the environment gave STACK_SIZE.  */
   bool has_spin_count; /* Whether GOMP_SPINCOUNT was given.  */
   uint64_t spin_count;
 
@@ -90,9 +94,6 @@ extern struct gomp_settings gomp_settings;
 /* debug-var: whether to pass the ompd_bp_* functions.  A debugger may set it
    at any time.  */
 extern uint8_t gompd_enabled;
-
-/* Fill in the above from the environment.  Called once, at load.  */
-void gomp_read_environment (void);
 
 #pragma GCC visibility pop
 

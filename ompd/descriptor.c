@@ -7,9 +7,7 @@
 
 #include <config.h>
 
-#include "libgomp/task/depend-table.h"
 #include "libgomp/records.h"
-#include "libgomp/task/task.h"
 #include "ompd/layout.h"
 
 #define OPENMP_VERSION 202111
@@ -60,6 +58,12 @@
 #define AS_POSITION_FIELD(name, member)                                       \
   VALUE (offsetof (record, member));                                          \
   VALUE (0);
+#undef RETIRED
+#define RETIRED(V, name) V##_RETIRED
+#define AS_COUNT_RETIRED +1
+#define AS_VALUE_FIELD_RETIRED                                                \
+  VALUE (0);                                                                  \
+  VALUE (WIDTH_RETIRED);
 #define AS_RECORD(name, type)                                                 \
   {                                                                           \
     typedef type record;                                                      \

@@ -14,7 +14,7 @@
 #define DESCRIPTOR_MAGIC 0x474f4d50
 
 /* Rises only when a meaning changes, not when fields move or are added.  */
-#define LAYOUT_VERSION 1
+#define LAYOUT_VERSION 2
 
 /* The header's 32-bit words.  */
 enum header_word
@@ -43,6 +43,9 @@ enum entry_tag
   TAG_RECORD = 1,
   TAG_ICV = 64
 };
+
+/* The width of a retired field.  */
+#define WIDTH_RETIRED 127
 
 /* X (NAME, SYMBOL): the runtime's variables.  */
 #define VARIABLES(X)                                                          \
@@ -78,14 +81,23 @@ enum entry_tag
   X (queue, struct gomp_depend_queue)                                         \
   X (table, struct gomp_depend_table)                                         \
   X (settings, struct gomp_settings)                                          \
-  X (range, struct gomp_task_range)
+  X (range, struct gomp_task_range)                                           \
+  X (work, struct gomp_work_counts)                                           \
+  X (request, struct gomp_team)                                               \
+  X (divergences, struct gomp_team)                                           \
+  X (divergence, struct gomp_divergence)
+
+/* A field that only older layouts have.  It keeps its row, for their sake.  */
+#define RETIRED(V, name) V (name, none)
 
 #define roots_FIELDS(V, P)                                                    \
   V (by_lwp, by_lwp)                                                          \
   V (by_pthread, by_pthread)                                                  \
   V (task_slabs, task_slabs)                                                  \
   V (stamp, stamp)                                                            \
-  V (last_inherited, last_inherited)
+  V (last_inherited, last_inherited)                                          \
+  V (last_holder_id, last_holder_id)                                          \
+  P (ended_work, ended_work)
 
 #define index_FIELDS(V, P)                                                    \
   V (bits, bits)                                                              \
@@ -106,7 +118,8 @@ enum entry_tag
   V (place, place)                                                            \
   V (own_member, own_member)                                                  \
   V (own_team, own_team)                                                      \
-  V (own_num, own_num)
+  V (own_num, own_num)                                                        \
+  P (work, work)
 
 #define worker_FIELDS(V, P)                                                   \
   V (root_pc, root_pc)                                                        \
@@ -158,8 +171,8 @@ enum entry_tag
   V (first, loop.first)                                                       \
   V (last, loop.last)                                                         \
   V (round, loop.round)                                                       \
-  V (turns_left, loop.turns_left)                                             \
-  V (chunks, loop.chunks)                                                     \
+  V (holds_turn, loop.holds_turn)                                             \
+  RETIRED (V, chunks)                                                         \
   V (awaited, loop.awaited)                                                   \
   V (awaited_member, loop.awaited_member)
 
@@ -188,11 +201,11 @@ enum entry_tag
 #define workshare_FIELDS(V, P)                                                \
   V (next, next)                                                              \
   V (turn, turn)                                                              \
-  V (final_taken, final_taken)                                                \
+  RETIRED (V, final_taken)                                                    \
   V (progress, progress)
 
 #define progress_FIELDS(V, P)                                                 \
-  V (range, range)                                                            \
+  RETIRED (V, range)                                                          \
   V (posted, posted)                                                          \
   V (limit, limit)
 
@@ -223,7 +236,7 @@ enum entry_tag
 #define queue_FIELDS(V, P)                                                    \
   V (location, address)                                                       \
   V (first, first)                                                            \
-  V (exclusive, exclusive)
+  RETIRED (V, exclusive)
 
 #define table_FIELDS(V, P) V (lock, lock)
 
@@ -241,6 +254,27 @@ enum entry_tag
 #define range_FIELDS(V, P)                                                    \
   V (first, first)                                                            \
   V (last, last)
+
+#define work_FIELDS(V, P)                                                     \
+  V (regions, regions)                                                        \
+  V (barriers, barriers)                                                      \
+  V (tasks, tasks)                                                            \
+  V (chunks, chunks)
+
+#define request_FIELDS(V, P)                                                  \
+  V (requested, requested)                                                    \
+  V (by_clause, by_clause)                                                    \
+  V (shortfall, shortfall)
+
+#define divergences_FIELDS(V, P)                                              \
+  V (count, divergence_count)                                                 \
+  V (first, divergences)
+
+#define divergence_FIELDS(V, P)                                               \
+  V (site, site)                                                              \
+  V (primary_site, primary_site)                                              \
+  V (num, num)                                                                \
+  V (count, count)
 
 /* Where the path to an ICV starts.  */
 enum icv_home

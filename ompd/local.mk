@@ -29,9 +29,8 @@ EXTRA_DIST += ompd/libgompd.map
 # user's flags, so it has a rule of its own.
 libgomp_libgomp_la_LIBADD += ompd/descriptor.lo
 ompd/descriptor.lo: ompd/descriptor.c ompd/layout.h config.h \
-		libgomp/base.h libgomp/codes.h libgomp/task/depend-table.h \
-		libgomp/records.h libgomp/settings.h libgomp/task/task.h \
+		libgomp/base.h libgomp/codes.h libgomp/records.h libgomp/settings.h \
 		ompd/$(am__dirstamp)
-	$(AM_V_CC)$(LTCOMPILE) -I$(top_srcdir) -iquote $(top_srcdir)/libgomp -fno-lto -c -o $@ \
+	$(AM_V_CC)$(LTCOMPILE) -I$(top_srcdir) -fno-lto -c -o $@ \
 	  $(srcdir)/ompd/descriptor.c
 EXTRA_DIST += ompd/descriptor.c

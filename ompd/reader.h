@@ -152,6 +152,11 @@ struct reader
                                   gompd_dependence_visitor_t, void *);
   ompd_rc_t (*get_mutex_info) (space_t *, ompd_addr_t, gompd_mutex_info_t *);
   ompd_rc_t (*get_wait_info) (space_t *, gompd_id_t, gompd_wait_info_t *);
+  ompd_rc_t (*get_team_request) (space_t *, gompd_id_t,
+                                 gompd_team_request_t *);
+  ompd_rc_t (*for_each_divergence) (space_t *, gompd_id_t,
+                                    gompd_divergence_visitor_t, void *);
+  ompd_rc_t (*get_progress) (space_t *, gompd_progress_t *);
 };
 
 static inline struct identity

@@ -1,8 +1,8 @@
 /* The critical construct, and atomics that the CPU cannot do.  */
 
+#include "records.h"
 #include "sync/mutex.h"
-
-uint32_t gomp_critical_mutex OWN_LINE, gomp_atomic_mutex OWN_LINE;
+#include "team/thread.h"
 
 EXPORT void
 GOMP_critical_start (void)

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "base.h"
+#include "base/error.h"
 
 #define FORMAT "error directive encountered%s%.*s"
 #define ARGUMENTS(message, length)                                            \

@@ -6,8 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "device/device.h"
+#include "device/interop.h"
 #include "env/affinity-format.h"
-#include "team/api.h"
+#include "env/allocator.h"
+#include "env/environment.h"
+#include "team/affinity.h"
+#include "team/icv.h"
+#include "team/places.h"
 
 static int
 narrow (int64_t value)

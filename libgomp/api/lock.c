@@ -1,6 +1,9 @@
 /* The lock routines.  C and Fortran pass the same arguments.  */
 
+#include "base/error.h"
+#include "records.h"
 #include "sync/mutex.h"
+#include "team/thread.h"
 
 /* Eight bytes, which is all that Fortran and OpenMP 2.5 programs provide.  */
 struct nest_lock

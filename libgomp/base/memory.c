@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base.h"
+#include "base/memory.h"
+#include "base/error.h"
 
 void *
 gomp_allocate_aligned (size_t size, size_t alignment)

@@ -1,6 +1,8 @@
 /* Building, reading and scanning text.  */
 
 #include "base/text.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

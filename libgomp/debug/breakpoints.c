@@ -6,10 +6,9 @@
 #include <unistd.h>
 
 #include "debug/breakpoints.h"
+#include "base/memory.h"
 
 #define OMPD_LIBRARY "libgompd.so.1"
-
-uint8_t gompd_enabled READ_MOSTLY __attribute__ ((used));
 
 EXPORT const char **ompd_dll_locations;
 

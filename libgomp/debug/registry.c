@@ -1,16 +1,18 @@
 /* The registry of threads; see struct gomp_index.  */
 
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#include "sync/mutex.h"
 #include "debug/registry.h"
+#include "base/memory.h"
+#include "base/self.h"
+#include "sync/mutex.h"
 
-struct gomp_roots gomp_roots __attribute__ ((used));
 uint32_t gomp_registry_mutex;
 
-/* Threads that are registered, or have a reservation, and the latter alone. */
-static uint32_t thread_count, reservations;
+/* How many threads have room reserved, but are not yet registered.  */
+static uint32_t reservations;
 
 static struct gomp_index_slot *
 find_slot (struct gomp_index *index, uintptr_t key)
@@ -31,14 +33,14 @@ insert (struct gomp_index *index, uintptr_t key, struct gomp_thread *thread)
   slot->thread = thread;
 }
 
-/* Replace *ROOT by a table for THREAD_COUNT threads, with or without those it
+/* Replace *ROOT by a table for all threads, with or without those it
    has.  It is at most a quarter full, so that rebuilding is rare.  */
 static void
 rebuild (struct gomp_index **root, bool keep)
 {
   struct gomp_index *old = *root;
   unsigned bits = 4;
-  while (1u << bits < 4 * thread_count)
+  while (1u << bits < 4 * gomp_thread_count)
     bits++;
   struct gomp_index *index
       = gomp_allocate (sizeof *index + (sizeof index->slots[0] << bits));
@@ -66,7 +68,7 @@ gomp_registry_reserve (void)
 {
   gomp_mutex_lock (&gomp_registry_mutex);
   reservations++;
-  store_relaxed (&thread_count, thread_count + 1);
+  store_relaxed (&gomp_thread_count, gomp_thread_count + 1);
   make_room (&gomp_roots.by_lwp);
   make_room (&gomp_roots.by_pthread);
   gomp_mutex_unlock (&gomp_registry_mutex);
@@ -77,15 +79,15 @@ gomp_registry_cancel (void)
 {
   gomp_mutex_lock (&gomp_registry_mutex);
   reservations--;
-  store_relaxed (&thread_count, thread_count - 1);
+  store_relaxed (&gomp_thread_count, gomp_thread_count - 1);
   gomp_mutex_unlock (&gomp_registry_mutex);
 }
 
 static void
 enter (struct gomp_thread *self)
 {
-  self->lwp = gettid ();
-  self->pthread = pthread_self ();
+  self->lwp = syscall (SYS_gettid);
+  store_relaxed (&self->pthread, pthread_self ());
   insert (gomp_roots.by_lwp, self->lwp, self);
   insert (gomp_roots.by_pthread, (uintptr_t)self->pthread, self);
   in_program_order ();
@@ -101,6 +103,17 @@ gomp_register (struct gomp_thread *self)
   gomp_mutex_unlock (&gomp_registry_mutex);
 }
 
+/* A debugger sums the counts of all threads, and the sums must not fall.  */
+static void
+keep_work_counts (struct gomp_thread *self)
+{
+  struct gomp_work_counts *ended = &gomp_roots.ended_work;
+  ended->regions += exchange (&self->work.regions, 0, RELAXED);
+  ended->barriers += exchange (&self->work.barriers, 0, RELAXED);
+  ended->tasks += exchange (&self->work.tasks, 0, RELAXED);
+  ended->chunks += exchange (&self->work.chunks, 0, RELAXED);
+}
+
 void
 gomp_unregister (struct gomp_thread *self)
 {
@@ -109,7 +122,8 @@ gomp_unregister (struct gomp_thread *self)
   in_program_order ();
   find_slot (gomp_roots.by_lwp, self->lwp)->thread = NULL;
   find_slot (gomp_roots.by_pthread, (uintptr_t)self->pthread)->thread = NULL;
-  store_relaxed (&thread_count, thread_count - 1);
+  store_relaxed (&gomp_thread_count, gomp_thread_count - 1);
+  keep_work_counts (self);
   gomp_mutex_unlock (&gomp_registry_mutex);
 }
 
@@ -122,15 +136,9 @@ gomp_registry_after_fork (struct gomp_thread *self)
       index->slots[i].thread->generation++;
 
   reservations = 0;
-  thread_count = self != NULL;
+  gomp_thread_count = self != NULL;
   rebuild (&gomp_roots.by_lwp, false);
   rebuild (&gomp_roots.by_pthread, false);
   if (self)
     enter (self);
-}
-
-uint32_t
-gomp_thread_count (void)
-{
-  return load_relaxed (&thread_count);
 }

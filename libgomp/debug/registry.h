@@ -23,8 +23,6 @@ void gomp_registry_cancel (void);
 /* In a forked child, keep only SELF, which may be null.  */
 void gomp_registry_after_fork (struct gomp_thread *self);
 
-uint32_t gomp_thread_count (void);
-
 #pragma GCC visibility pop
 
 #endif

@@ -1,7 +1,7 @@
 /* The frame through which a debugger passes from one thread's stack to
    another's; see gomp_unwind_bridge in records.h.  */
 
-#include "records.h"
+#include "base.h"
 
 /* DWARF register REG is saved OFFSET bytes past the frame pointer, register
    FP. The frame's own address stays on the old stack, where a debugger expects

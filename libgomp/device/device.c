@@ -1,13 +1,18 @@
 /* The device routines, for a machine whose only device is the host.  */
 
-#include "device/device.h"
-
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "team/api.h"
+#include "device/device.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/self.h"
+#include "task/task.h"
+#include "task/taskwait.h"
+#include "team/icv.h"
+#include "team/thread.h"
 
 static const char host_uid[] = "OMP_INITIAL_DEVICE";
 
@@ -37,6 +42,24 @@ gomp_is_host (int device)
   if (device == GOMP_INVALID_DEVICE)
     gomp_fatal ("omp_invalid_device encountered");
   return false;
+}
+
+static void
+do_nothing (void *data UNUSED)
+{
+}
+
+void
+gomp_pass_dependences (struct gomp_thread *self, void **depend, bool nowait)
+{
+  if (depend && nowait)
+    gomp_create_task (self,
+                      &(struct gomp_task_spec){ .fn = do_nothing,
+                                                .alignment = 1,
+                                                .depend = depend,
+                                                .flags = GOMP_TASK_TARGET });
+  else if (depend)
+    gomp_wait_for_dependences (self, depend);
 }
 
 int

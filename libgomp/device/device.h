@@ -1,12 +1,21 @@
-/* What the device constructs and routines share.  */
+/* The device routines.  */
 
 #ifndef GOMP_DEVICE_H
 #define GOMP_DEVICE_H
 
-#include "task/task.h"
+#include "records.h"
 
 /* In the flags of a device construct.  */
 #define GOMP_DEVICE_NOWAIT 1
+
+EXPORT int omp_get_num_devices (void);
+EXPORT int omp_get_initial_device (void);
+EXPORT int omp_get_device_num (void);
+EXPORT int omp_is_initial_device (void);
+EXPORT const char *omp_get_uid_from_device (int device);
+EXPORT int omp_get_device_from_uid (const char *uid);
+EXPORT int omp_pause_resource (int kind, int device);
+EXPORT int omp_pause_resource_all (int kind);
 
 #pragma GCC visibility push(hidden)
 

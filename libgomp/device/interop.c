@@ -1,8 +1,11 @@
 /* Interoperability.  The host has no foreign runtime to offer, so every object
    is omp_interop_none.  */
 
-#include "team/api.h"
+#include "device/interop.h"
+#include "base/self.h"
 #include "device/device.h"
+#include "records.h"
+#include "team/thread.h"
 
 /* Of omp_interop_rc_t.  */
 enum

@@ -5,7 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
+#include "base/self.h"
 #include "device/device.h"
+#include "records.h"
+#include "region/teams.h"
+#include "task/execute.h"
+#include "task/task.h"
+#include "team/thread.h"
 
 /* The compiler's device numbers, where they differ from the routines'.  */
 #define NO_DEVICE_CLAUSE (-1)
@@ -118,14 +125,22 @@ build_region (void *to, void *from)
     }
 }
 
-void
-gomp_run_deferred_target (void *data)
+static void
+enter_target_region (void *data)
 {
   struct region *region = data;
   struct gomp_thread *self = gomp_self ();
   GOMP_ENTER (self);
   gomp_run_target_region (self, self->task->fn, region->addresses,
                           region->thread_limit);
+}
+
+/* The task's FN is the program's, for a debugger to show, but must run in a
+   region of its own.  */
+static void
+run_target_task (struct gomp_thread *self, struct gomp_task *task)
+{
+  gomp_execute (self, task, enter_target_region);
 }
 
 EXPORT void
@@ -137,7 +152,7 @@ GOMP_target_ext (int device, void (*fn) (void *), size_t count,
   struct construct construct
       = { find_thread_limit (arguments), count, addresses, sizes, kinds };
   struct gomp_task_spec spec = { .fn = fn,
-                                 .is_target_region = true,
+                                 .runner = run_target_task,
                                  .data = &construct,
                                  .copy = build_region,
                                  .depend = depend,
@@ -163,24 +178,6 @@ GOMP_target_ext (int device, void (*fn) (void *), size_t count,
   gomp_run_target_region (self, fn, region->addresses, region->thread_limit);
   if (!fits)
     free (region);
-}
-
-static void
-do_nothing (void *data UNUSED)
-{
-}
-
-void
-gomp_pass_dependences (struct gomp_thread *self, void **depend, bool nowait)
-{
-  if (depend && nowait)
-    gomp_create_task (self,
-                      &(struct gomp_task_spec){ .fn = do_nothing,
-                                                .alignment = 1,
-                                                .depend = depend,
-                                                .flags = GOMP_TASK_TARGET });
-  else if (depend)
-    gomp_wait_for_dependences (self, depend);
 }
 
 EXPORT void

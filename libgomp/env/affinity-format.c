@@ -1,16 +1,13 @@
-/* affinity-format-var, and the routines that expand such formats.  */
+/* affinity-format-var, and the syntax of such formats.  */
 
-#include "env/affinity-format.h"
-
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "team/api.h"
+#include "env/affinity-format.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "settings.h"
 #include "sync/mutex.h"
-#include "env/place-list.h"
 
 #define MAX_WIDTH 1000000
 
@@ -63,43 +60,8 @@ scan_field (const char **cursor, struct field *field)
 }
 
 static void
-put_value (struct gomp_text *text, char letter)
-{
-  char buffer[HOST_NAME_MAX + 1] = "";
-  gomp_cpus cpus;
-  switch (letter)
-    {
-    case 't':
-      return gomp_put_signed (text, omp_get_team_num ());
-    case 'T':
-      return gomp_put_signed (text, omp_get_num_teams ());
-    case 'L':
-      return gomp_put_signed (text, omp_get_level ());
-    case 'n':
-      return gomp_put_signed (text, omp_get_thread_num ());
-    case 'N':
-      return gomp_put_signed (text, omp_get_num_threads ());
-    case 'a':
-      return gomp_put_signed (
-          text, omp_get_ancestor_thread_num (omp_get_level () - 1));
-    case 'P':
-      return gomp_put_signed (text, getpid ());
-    case 'H':
-      gethostname (buffer, sizeof buffer - 1);
-      return gomp_put (text, buffer);
-    case 'i':
-      snprintf (buffer, sizeof buffer, "0x%lx",
-                (unsigned long)pthread_self ());
-      return gomp_put (text, buffer);
-    default:
-      omp_get_place_num (); /* Binds the thread, if it is to be bound.  */
-      gomp_current_cpus (cpus);
-      return gomp_put_cpus (text, cpus, false);
-    }
-}
-
-static void
-put_field (struct gomp_text *text, const struct field *field)
+put_field (struct gomp_text *text, const struct field *field,
+           gomp_field_writer *put_value)
 {
   size_t start = text->length;
   put_value (text, field->letter);
@@ -119,10 +81,9 @@ put_field (struct gomp_text *text, const struct field *field)
   memset (gap, zeros ? '0' : ' ', padding);
 }
 
-/* Expand FORMAT into TEXT, unless that is null.  Return whether all its fields
-   are known; the others stay as they are.  */
-static bool
-expand (struct gomp_text *text, const char *format, size_t length)
+bool
+gomp_expand_affinity (struct gomp_text *text, const char *format,
+                      size_t length, gomp_field_writer *put_value)
 {
   bool valid = true;
   char *terminated = memcpy (gomp_allocate (length + 1), format, length);
@@ -133,7 +94,7 @@ expand (struct gomp_text *text, const char *format, size_t length)
       if (c == '%' && scan_field (&at, &field))
         {
           if (text)
-            put_field (text, &field);
+            put_field (text, &field, put_value);
           continue;
         }
       if (c == '%' && *at == '%')
@@ -150,7 +111,7 @@ expand (struct gomp_text *text, const char *format, size_t length)
 bool
 gomp_valid_affinity_format (const char *format, size_t length)
 {
-  return expand (NULL, format, length);
+  return gomp_expand_affinity (NULL, format, length, NULL);
 }
 
 void
@@ -180,92 +141,4 @@ gomp_copy_affinity_format (void)
                   gomp_settings.affinity_format_length);
   gomp_mutex_unlock (&format_mutex);
   return text;
-}
-
-struct gomp_text
-gomp_capture_affinity (const char *format, size_t length)
-{
-  static bool warned;
-  struct gomp_text text = { 0 }, current = { 0 };
-  if (length == 0)
-    {
-      current = gomp_copy_affinity_format ();
-      format = current.data;
-      length = current.length;
-    }
-  gomp_put (&text, "");
-  if (!expand (&text, format, length) && !exchange (&warned, true, RELAXED))
-    gomp_warn ("an affinity format has an unknown field, which is shown as "
-               "it was written");
-  free (current.data);
-  return text;
-}
-
-void
-gomp_display_affinity (const char *format, size_t length)
-{
-  struct gomp_text line = gomp_capture_affinity (format, length);
-  gomp_put (&line, "\n");
-  fwrite (line.data, 1, line.length, stderr);
-  free (line.data);
-}
-
-void
-gomp_display_new_affinity (struct gomp_thread *self)
-{
-  int level = omp_get_level ();
-  int facts[] = { level,
-                  omp_get_thread_num (),
-                  omp_get_num_threads (),
-                  omp_get_ancestor_thread_num (level - 1),
-                  omp_get_team_num (),
-                  omp_get_num_teams (),
-                  omp_get_place_num () };
-  uint64_t digest = 0;
-  for (size_t i = 0; i < COUNT_OF (facts); i++)
-    digest = (digest + (unsigned)facts[i]) * 0x9e3779b97f4a7c15u;
-  /* A thread's part in nested regions must not make the outer one look new. */
-  uint32_t *shown = &self->displayed_affinity[omp_get_active_level () > 1];
-  if (*shown != digest >> 32)
-    gomp_display_affinity (NULL, 0);
-  *shown = digest >> 32;
-}
-
-/* Move what fits of TEXT to BUFFER, and return its whole length.  */
-static size_t
-deliver (struct gomp_text text, char *buffer, size_t size)
-{
-  if (buffer && size)
-    {
-      size_t length = text.length < size ? text.length : size - 1;
-      memcpy (buffer, text.data, length);
-      buffer[length] = '\0';
-    }
-  free (text.data);
-  return text.length;
-}
-
-EXPORT void
-omp_set_affinity_format (const char *format)
-{
-  gomp_set_affinity_format (format, strlen (format));
-}
-
-EXPORT size_t
-omp_get_affinity_format (char *buffer, size_t size)
-{
-  return deliver (gomp_copy_affinity_format (), buffer, size);
-}
-
-EXPORT void
-omp_display_affinity (const char *format)
-{
-  gomp_display_affinity (format, format ? strlen (format) : 0);
-}
-
-EXPORT size_t
-omp_capture_affinity (char *buffer, size_t size, const char *format)
-{
-  return deliver (gomp_capture_affinity (format, format ? strlen (format) : 0),
-                  buffer, size);
 }

@@ -1,10 +1,12 @@
-/* Describing a thread's affinity.  Strings come with a length, for Fortran. */
+/* Affinity formats.  Strings come with a length, for Fortran. */
 
 #ifndef GOMP_AFFINITY_FORMAT_H
 #define GOMP_AFFINITY_FORMAT_H
 
-#include "records.h"
 #include "base/text.h"
+
+/* Append the value of the field whose short name is LETTER.  */
+typedef void gomp_field_writer (struct gomp_text *text, char letter);
 
 #pragma GCC visibility push(hidden)
 
@@ -12,12 +14,10 @@ bool gomp_valid_affinity_format (const char *format, size_t length);
 void gomp_set_affinity_format (const char *format, size_t length);
 struct gomp_text gomp_copy_affinity_format (void);
 
-/* If LENGTH is 0, these use affinity-format-var.  */
-struct gomp_text gomp_capture_affinity (const char *format, size_t length);
-void gomp_display_affinity (const char *format, size_t length);
-
-/* Display that of SELF, if it is not what it was the last time.  */
-void gomp_display_new_affinity (struct gomp_thread *self);
+/* Expand FORMAT into TEXT, unless that is null.  Return whether all its fields
+   are known; the others stay as they are.  */
+bool gomp_expand_affinity (struct gomp_text *text, const char *format,
+                           size_t length, gomp_field_writer *put_value);
 
 #pragma GCC visibility pop
 

@@ -1,16 +1,17 @@
 /* Memory allocators and their traits.  Every memory space is ordinary memory.
  */
 
-#include "env/allocator.h"
-
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "team/api.h"
-#include "sync/mutex.h"
+#include "env/allocator.h"
+#include "base/error.h"
+#include "base/self.h"
 #include "base/text.h"
+#include "records.h"
+#include "sync/mutex.h"
 
 /* The numbers and names of omp.h.  GNU's own handles count from GNU_BASE.  */
 
@@ -140,13 +141,6 @@ omp_destroy_allocator (uintptr_t handle)
 {
   if (handle > LAST_PREDEFINED)
     free ((struct allocator *)handle);
-}
-
-void
-omp_set_default_allocator (uintptr_t handle)
-{
-  gomp_self ()->task->member->allocator
-      = handle ? handle : gomp_settings.default_allocator;
 }
 
 uintptr_t

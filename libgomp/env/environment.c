@@ -5,8 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "team/api.h"
+#include "env/environment.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "env/variables.h"
+#include "settings.h"
 
 /* Return whether the variable NAME is set to a good value for VARIABLE.  */
 static bool

@@ -1,8 +1,6 @@
 /* Making the list of places, from its description or the machine's topology.
  */
 
-#include "env/place-list.h"
-
 #include <errno.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -10,6 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "env/place-list.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "settings.h"
 
 #define CPU_DIRECTORY "/sys/devices/system/cpu/cpu%d/"

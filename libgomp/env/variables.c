@@ -6,10 +6,13 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "env/variables.h"
+#include "base/memory.h"
+#include "base/text.h"
 #include "env/affinity-format.h"
 #include "env/allocator.h"
 #include "env/place-list.h"
-#include "env/variables.h"
+#include "settings.h"
 
 #define DEFAULT_AFFINITY_FORMAT "level %L thread %i affinity %A"
 
@@ -18,12 +21,10 @@
 
 #define TLS_GRAIN ((size_t)64 << 10)
 
-struct gomp_settings gomp_settings READ_MOSTLY;
-
 /* What the variables read so far mean for the others.  */
 static struct
 {
-  bool levels, bind, device, stack_size;
+  bool levels, bind, device;
   const char *allocator, *cpu_affinity;
 } given;
 
@@ -318,9 +319,9 @@ parse_stack_size (const struct gomp_variable *variable UNUSED,
   if (!parse_amount (value, units, 1024, 1, &size)
       || size < (uint64_t)PTHREAD_STACK_MIN || size > SIZE_MAX / 2)
     return false;
-  if (!given.stack_size)
+  if (!gomp_settings.has_stack_size)
     gomp_settings.stack_size = size;
-  given.stack_size = true;
+  gomp_settings.has_stack_size = true;
   return true;
 }
 

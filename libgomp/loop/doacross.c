@@ -1,12 +1,16 @@
 /* Doacross loops.  The iterations of the whole nest are numbered in order.  A
-   member runs its own in that order, so one number in its progress tells how
-   far it is, and memory does not grow with the loop.  */
+   member runs its own in that order, so one number tells how far it is, and
+   memory does not grow with the loop.  */
 
 #include <stdarg.h>
 
-#include "loop/loop.h"
-#include "sync/pool.h"
+#include "loop/doacross.h"
+#include "base/error.h"
+#include "base/iterations.h"
+#include "base/self.h"
 #include "sync/event-count.h"
+#include "sync/futex.h"
+#include "team/pool.h"
 #include "team/workshare.h"
 
 uint64_t *
@@ -63,7 +67,8 @@ gomp_doacross_got (struct gomp_loop *loop, bool chunk)
   post (loop->progress, chunk ? loop->first * loop->inner_count : UINT64_MAX);
 }
 
-/* Up to where, from ITERATION on, the member of LANE has nothing to post.  */
+/* Up to where, from ITERATION on, the member of PROGRESS has nothing to post.
+ */
 static uint64_t
 passed_by (const struct gomp_doacross_progress *progress, uint64_t iteration,
            bool owns_it)
@@ -84,8 +89,10 @@ await_member (struct gomp_task *task, uint32_t num, uint64_t iteration)
   struct gomp_doacross_progress *progress = &member->workshare->progress[num];
   bool owns_it = member->loop.kind == GOMP_LOOP_STATIC;
   uint64_t passed = passed_by (progress, iteration, owns_it);
-  if (passed > iteration || member->team->forked)
+  if (passed > iteration)
     return passed;
+  if (member->team->forked)
+    gomp_fatal_in_child ("an ordered construct");
 
   struct gomp_waiter waiter = { .wakeups = &progress->wakeups,
                                 .wake_mask = GOMP_WAKE_ALL,
@@ -95,9 +102,9 @@ await_member (struct gomp_task *task, uint32_t num, uint64_t iteration)
   gomp_begin_wait (task, GOMP_WAIT_DOACROSS, member->workshare);
   /* Close behind it, each of its posts would cost us both a cache miss.  In a
      long row it is better to fall back.  */
-  unsigned moments = member->loop.inner_count >= 256 ? 32 : 1;
+  unsigned polls = member->loop.inner_count >= 256 ? 32 : 1;
   do
-    gomp_idle_for (&waiter, moments);
+    gomp_idle_for (&waiter, polls);
   while ((passed = passed_by (progress, iteration, owns_it)) <= iteration);
   gomp_end_wait (task);
   return passed;

@@ -1,10 +1,16 @@
 /* The entry points for loops and sections.  There is one for each combination
    of index type, schedule and ordering, and each only describes its loop.  */
 
-#include "task/barrier.h"
+#include "base/iterations.h"
+#include "base/self.h"
+#include "loop/doacross.h"
 #include "loop/loop.h"
+#include "loop/ordered.h"
+#include "loop/scratch.h"
+#include "records.h"
 #include "region/parallel.h"
-#include "team/workshare.h"
+#include "task/barrier.h"
+#include "team/thread.h"
 
 typedef unsigned long long ull;
 
@@ -13,18 +19,16 @@ enum
   STATIC = GOMP_SCHEDULE_STATIC,
   DYNAMIC = GOMP_SCHEDULE_DYNAMIC,
   GUIDED = GOMP_SCHEDULE_GUIDED,
-  RUNTIME = GOMP_SCHEDULE_RUNTIME,
-  MONOTONIC = GOMP_SCHEDULE_MONOTONIC
+  RUNTIME = GOMP_SCHEDULE_RUNTIME
 };
 
-/* The schedule that the general entry points get as a number.  Its top bit
-   says monotonic, and "auto" stands for a nonmonotonic "runtime".  */
+/* The schedule that the general entry points get as a number.  "auto" stands
+   for "runtime".  The top bit says monotonic, which every loop is.  */
 static unsigned
 decode_schedule (long code)
 {
   unsigned kind = code & 7;
-  return (kind == GOMP_SCHEDULE_AUTO ? RUNTIME : kind)
-         | (code & 0x80000000u ? MONOTONIC : 0);
+  return kind == GOMP_SCHEDULE_AUTO ? RUNTIME : kind;
 }
 
 INLINE struct gomp_loop_spec
@@ -36,12 +40,10 @@ scheduled (struct gomp_loop_spec spec, unsigned schedule, uint64_t chunk)
 }
 
 static struct gomp_member *
-begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
+begin (const struct gomp_loop_spec *spec, uintptr_t *reductions,
+       void **scratch)
 {
   struct gomp_thread *self = gomp_self ();
-  /* A conditional lastprivate keeps the latest value that a thread stored.  */
-  if (scratch)
-    spec->schedule |= MONOTONIC;
   gomp_begin_loop (self->task->member, spec);
   gomp_equip_workshare (self, reductions, scratch);
   return self->task->member;
@@ -57,10 +59,11 @@ begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
 #define ull_ARGUMENTS up, start, end, step
 
 #define DEFINE_ENGINE(type, prefix)                                           \
-  INLINE bool type##_chunk (struct gomp_member *member, type *from, type *to) \
+  INLINE bool type##_chunk (struct gomp_thread *self, type *from, type *to)   \
   {                                                                           \
+    struct gomp_member *member = self->task->member;                          \
     struct gomp_loop *loop = &member->loop;                                   \
-    if (!gomp_next_own_chunk (loop) && !gomp_next_chunk (member))             \
+    if (!gomp_next_chunk_quickly (self, member))                              \
       return false;                                                           \
     *from = loop->start + loop->first * loop->step;                           \
     *to = GOMP_LOOP_VALUE (loop, loop->last);                                 \
@@ -69,7 +72,7 @@ begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
                                                                               \
   static bool type##_next (type *from, type *to)                              \
   {                                                                           \
-    return type##_chunk (gomp_self_if_any ()->task->member, from, to);        \
+    return type##_chunk (gomp_self_if_any (), from, to);                      \
   }                                                                           \
                                                                               \
   static bool type##_ordered_next (type *from, type *to)                      \
@@ -77,7 +80,7 @@ begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
     struct gomp_thread *self = gomp_self_if_any ();                           \
     GOMP_ENTER (self);                                                        \
     gomp_finish_ordered_chunk (self);                                         \
-    return type##_chunk (self->task->member, from, to);                       \
+    return type##_chunk (self, from, to);                                     \
   }                                                                           \
                                                                               \
   /* Without FROM, the compiled code schedules the loop itself.  */           \
@@ -90,7 +93,7 @@ begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
     spec.ordered = ordered;                                                   \
     struct gomp_member *member = begin (&spec, reductions, scratch);          \
     if (from)                                                                 \
-      return type##_chunk (member, from, to);                                 \
+      return type##_chunk (gomp_self_if_any (), from, to);                    \
     member->loop.kind = GOMP_LOOP_NONE;                                       \
     return true;                                                              \
   }                                                                           \
@@ -108,7 +111,7 @@ begin (struct gomp_loop_spec *spec, uintptr_t *reductions, void **scratch)
     for (unsigned i = 0; i < dimensions; i++)                                 \
       copy[i] = counts[i];                                                    \
     gomp_measure_doacross (&member->loop);                                    \
-    return !from || type##_chunk (member, from, to);                          \
+    return !from || type##_chunk (gomp_self_if_any (), from, to);             \
   }                                                                           \
                                                                               \
   EXPORT bool prefix##_start (type##_BOUNDS, long code, type chunk,           \
@@ -181,7 +184,7 @@ DEFINE_ENGINE (ull, GOMP_loop_ull)
   }
 
 #define DEFINE_MONOTONIC_SCHEDULE(name, schedule, form)                       \
-  DEFINE_SCHEDULE (name, schedule | MONOTONIC, form)                          \
+  DEFINE_SCHEDULE (name, schedule, form)                                      \
   DEFINE_PAIR (long, GOMP_loop_ordered_##name, schedule, form, true,          \
                long_ordered_next)                                             \
   DEFINE_PAIR (ull, GOMP_loop_ull_ordered_##name, schedule, form, true,       \
@@ -190,7 +193,7 @@ DEFINE_ENGINE (ull, GOMP_loop_ull)
   DEFINE_DOACROSS (ull, GOMP_loop_ull_doacross_##name, schedule, form)        \
   EXPORT void GOMP_parallel_loop_##name##_start (COMBINED_PARAMETERS (form))  \
   {                                                                           \
-    RUN_COMBINED (gomp_parallel_start, schedule | MONOTONIC, form, 0);        \
+    RUN_COMBINED (gomp_parallel_start, schedule, form, 0);                    \
   }
 
 DEFINE_MONOTONIC_SCHEDULE (static, STATIC, CHUNKED)
@@ -206,9 +209,6 @@ static void
 end_loop (struct gomp_thread *self)
 {
   struct gomp_loop *loop = &self->task->member->loop;
-  /* A cancelled loop leaves chunks that must not outlive it.  */
-  if (loop->kind == GOMP_LOOP_STEALING && !loop->exhausted)
-    store_relaxed (&loop->progress->range, 0);
   loop->kind = GOMP_LOOP_NONE;
   if (unlikely (loop->doacross))
     gomp_end_doacross (self);
@@ -251,8 +251,9 @@ describe_sections (unsigned count)
 EXPORT unsigned
 GOMP_sections_next (void)
 {
-  struct gomp_member *member = gomp_self_if_any ()->task->member;
-  return gomp_next_chunk (member) ? member->loop.last : 0;
+  struct gomp_thread *self = gomp_self_if_any ();
+  struct gomp_member *member = self->task->member;
+  return gomp_next_chunk (self, member) ? member->loop.last : 0;
 }
 
 EXPORT unsigned

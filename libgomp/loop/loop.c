@@ -1,17 +1,19 @@
 /* Handing out the chunks of a loop.
 
-   A dynamic loop that need not be monotonic is a stealing loop: a member moves
-   many chunks at once from the shared counter to its own progress, and takes
-   them from there.  When the counter is spent, it steals half of another's
-   progress. */
+   Every schedule but static takes them in order from one counter, as libgomp
+   does, even where the loop need not be monotonic.  Programs rely on that: a
+   search skips what comes after its best match, and a thread that keeps the
+   first of several equal values expects its own iterations to rise.  */
 
 #include "loop/loop.h"
+#include "base/iterations.h"
+#include "loop/doacross.h"
+#include "sync/backoff.h"
 #include "team/workshare.h"
 
 enum
 {
-  /* Below this many chunks a member, the shared counter alone is faster.  */
-  STEALING_CHUNKS = 16,
+  CHUNKS_PER_MEASUREMENT = 256,
   AGREED_CHUNK_BITS = 56
 };
 
@@ -35,20 +37,19 @@ static enum gomp_loop_kind
 choose_kind (struct gomp_member *member, const struct gomp_loop_spec *spec)
 {
   struct gomp_loop *loop = &member->loop;
-  unsigned schedule = spec->schedule, size = member->team->size;
-  unsigned kind = schedule & ~GOMP_SCHEDULE_MONOTONIC;
+  unsigned kind = spec->schedule, size = member->team->size;
   uint64_t chunk = spec->chunk;
 
   if (kind == GOMP_SCHEDULE_RUNTIME)
     {
-      schedule |= member->task.icvs.run_sched;
+      kind = member->task.icvs.run_sched & ~GOMP_SCHEDULE_MONOTONIC;
       int32_t given = member->task.icvs.run_sched_chunk;
       chunk = given > 0 ? given : 0;
     }
   if (size > 1 && !spec->sections
-      && (kind == GOMP_SCHEDULE_RUNTIME || kind == GOMP_SCHEDULE_DYNAMIC))
-    agree (member->workshare, &schedule, &chunk);
-  kind = schedule & ~GOMP_SCHEDULE_MONOTONIC;
+      && (spec->schedule == GOMP_SCHEDULE_RUNTIME
+          || kind == GOMP_SCHEDULE_DYNAMIC))
+    agree (member->workshare, &kind, &chunk);
 
   loop->chunk = chunk < spec->count ? chunk : spec->count;
   if (kind == GOMP_SCHEDULE_AUTO)
@@ -60,18 +61,7 @@ choose_kind (struct gomp_member *member, const struct gomp_loop_spec *spec)
     return GOMP_LOOP_SECTIONS;
   if (kind == GOMP_SCHEDULE_GUIDED)
     return GOMP_LOOP_GUIDED;
-  if (size == 1)
-    return GOMP_LOOP_STATIC;
-  if (schedule & GOMP_SCHEDULE_MONOTONIC || spec->ordered || spec->doacross
-      || !spec->count)
-    return GOMP_LOOP_DYNAMIC;
-
-  loop->chunks = (spec->count - 1) / loop->chunk;
-  if (loop->chunks < (uint64_t)STEALING_CHUNKS * size
-      || loop->chunks > INT32_MAX)
-    return GOMP_LOOP_DYNAMIC;
-  loop->progress = &gomp_team_progress (member)[member->num];
-  return GOMP_LOOP_STEALING;
+  return size == 1 ? GOMP_LOOP_STATIC : GOMP_LOOP_DYNAMIC;
 }
 
 void
@@ -87,8 +77,9 @@ gomp_begin_loop (struct gomp_member *member, const struct gomp_loop_spec *spec)
   loop->count = spec->count;
   loop->ordered = spec->ordered;
   loop->doacross = spec->doacross;
-  loop->exhausted = loop->one_turn_each = false;
-  loop->first = loop->last = loop->round = loop->turns_left = 0;
+  loop->holds_turn = false;
+  loop->first = loop->last = loop->round = 0;
+  gomp_reset_backoff (&loop->backoff, CHUNKS_PER_MEASUREMENT);
 
   enum gomp_loop_kind kind = choose_kind (member, spec);
   /* Each member overshoots the counter by up to a chunk.  */
@@ -96,150 +87,81 @@ gomp_begin_loop (struct gomp_member *member, const struct gomp_loop_spec *spec)
   loop->near_overflow
       = __builtin_mul_overflow (loop->chunk, member->team->size + 1, &reach)
         || __builtin_add_overflow (reach, loop->count, &reach);
+  loop->is_plain = kind == GOMP_LOOP_DYNAMIC && !loop->near_overflow
+                   && !loop->ordered && !loop->doacross;
   in_program_order ();
   loop->kind = kind;
 }
 
-/* Make up to LENGTH iterations from FIRST the current chunk.  */
 static bool
-take (struct gomp_loop *loop, uint64_t first, uint64_t length)
-{
-  if (first >= loop->count || !length)
-    return false;
-  loop->first = first;
-  loop->last = length < loop->count - first ? first + length : loop->count;
-  return true;
-}
-
-static bool
-next_static (struct gomp_member *member)
+next_static (struct gomp_thread *self, struct gomp_member *member)
 {
   struct gomp_loop *loop = &member->loop;
   uint64_t size = member->team->size, round = loop->round++, first;
   if (loop->chunk)
     return !__builtin_mul_overflow (round * size + member->num, loop->chunk,
                                     &first)
-           && take (loop, first, loop->chunk);
+           && gomp_take_chunk (self, loop, first, loop->chunk);
   if (round)
     return false;
   first = gomp_even_split (loop->count, size, member->num);
-  return take (loop, first,
-               gomp_even_split (loop->count, size, member->num + 1) - first);
+  return gomp_take_chunk (self, loop, first,
+                          gomp_even_split (loop->count, size, member->num + 1)
+                              - first);
 }
 
-/* Take from the shared counter one of SHARES parts of what is left below
-   TOTAL, and at least LEAST.  Return how much, and in *FIRST from where.  The
-   counter orders what doacross members announce before they ask.  */
-static uint64_t
-take_share (struct gomp_member *member, uint64_t total, uint64_t shares,
-            uint64_t least, uint64_t *first)
-{
-  uint64_t length;
-  /* A wrong guess fetches the line once, where a load would do so twice.  */
-  *first = member->loop.round;
-  do
-    {
-      if (*first >= total)
-        {
-          length = 0;
-          break;
-        }
-      uint64_t left = total - *first;
-      length = (left - 1) / shares + 1;
-      if (length < least)
-        length = least < left ? least : left;
-    }
-  while (!compare_exchange (&member->workshare->next, first, *first + length,
-                            ACQ_REL));
-  member->loop.round = *first + length;
-  return length;
-}
-
-/* Take the upper half of LANE's chunks.  Return how many, and in *FIRST from
-   where.  */
-static uint64_t
-steal_half (struct gomp_doacross_progress *progress, uint64_t *first)
-{
-  uint64_t range = load_relaxed (&progress->range), low, high;
-  do
-    {
-      low = (uint32_t)range;
-      high = range >> 32;
-      if (low >= high)
-        return 0;
-      *first = low + (high - low) / 2;
-    }
-  while (!compare_exchange (&progress->range, &range, *first << 32 | low,
-                            RELAXED));
-  return high - *first;
-}
-
-/* The member's own progress is empty.  */
+/* Take from the shared counter one of SHARES parts of what is left, and at
+   least a chunk.  Unlike gomp_take_next, this never overshoots the end.  */
 static bool
-next_stealing (struct gomp_member *member)
+next_share (struct gomp_thread *self, struct gomp_member *member,
+            uint64_t shares)
 {
   struct gomp_loop *loop = &member->loop;
-  struct gomp_workshare *workshare = member->workshare;
-  uint32_t size = member->team->size;
-  if (loop->exhausted)
-    return false;
-
-  uint64_t first,
-      count = take_share (member, loop->chunks, 2 * (uint64_t)size, 4, &first);
-  for (uint32_t i = 1; !count && i < size; i++)
-    count
-        = steal_half (&workshare->progress[(member->num + i) % size], &first);
-  if (count)
+  /* A wrong guess fetches the line once, where a load would do so twice.  */
+  uint64_t first = loop->round, length;
+  do
     {
-      store_relaxed (&loop->progress->range,
-                     (first + count) << 32 | (first + 1));
-      return take (loop, first * loop->chunk, loop->chunk);
+      if (first >= loop->count)
+        return false;
+      uint64_t left = loop->count - first;
+      length = (left - 1) / shares + 1;
+      if (length < loop->chunk)
+        length = loop->chunk < left ? loop->chunk : left;
     }
-
-  /* Compiled code takes the thread whose variable ends at the bound for the
-     one with the last iteration, so nothing may follow the final chunk.  */
-  loop->exhausted = true;
-  return !exchange (&workshare->final_taken, true, RELAXED)
-         && take (loop, loop->chunks * loop->chunk, loop->chunk);
+  while (!compare_exchange (&member->workshare->next, &first, first + length,
+                            ACQ_REL));
+  loop->round = first + length;
+  return gomp_take_chunk (self, loop, first, length);
 }
 
 INLINE bool
-next_of_kind (struct gomp_member *member)
+next_of_kind (struct gomp_thread *self, struct gomp_member *member)
 {
-  struct gomp_loop *loop = &member->loop;
-  gomp_u64 *counter = &member->workshare->next;
-  uint64_t first, shares = UINT64_MAX;
-
-  switch (loop->kind)
-    {
-    case GOMP_LOOP_STATIC:
-      return next_static (member);
-    case GOMP_LOOP_STEALING:
-      return next_stealing (member);
-    case GOMP_LOOP_GUIDED:
-      shares = member->team->size;
-      break;
-    default:
-      if (likely (!loop->near_overflow))
-        return take (loop, fetch_add (counter, loop->chunk, ACQ_REL),
-                     loop->chunk);
-    }
-  uint64_t length
-      = take_share (member, loop->count, shares, loop->chunk, &first);
-  return take (loop, first, length);
+  const struct gomp_loop *loop = &member->loop;
+  if (loop->kind == GOMP_LOOP_STATIC)
+    return next_static (self, member);
+  if (loop->kind == GOMP_LOOP_GUIDED)
+    return next_share (self, member, member->team->size);
+  return likely (!loop->near_overflow) ? gomp_take_next (self, member)
+                                       : next_share (self, member, UINT64_MAX);
 }
 
 bool
-gomp_next_chunk (struct gomp_member *member)
+gomp_next_chunk (struct gomp_thread *self, struct gomp_member *member)
 {
   struct gomp_loop *loop = &member->loop;
+  if (unlikely (loop->kind == GOMP_LOOP_NONE))
+    gomp_begin_loop (member, &member->team->first_loop);
+  if (loop->kind == GOMP_LOOP_DYNAMIC && gomp_backoff_due (&loop->backoff))
+    while (gomp_back_off (&loop->backoff, &member->workshare->next,
+                          loop->chunk, 0))
+      ;
+
   if (unlikely (loop->doacross))
     gomp_doacross_asks (loop);
-  bool found = next_of_kind (member);
+  bool found = next_of_kind (self, member);
   if (unlikely (loop->doacross))
     gomp_doacross_got (loop, found);
-  else if (loop->ordered && found)
-    loop->turns_left
-        = loop->one_turn_each ? loop->last - loop->first : UINT64_MAX;
+  loop->holds_turn = found && loop->ordered;
   return found;
 }

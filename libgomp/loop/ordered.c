@@ -1,7 +1,12 @@
-/* The ordered construct.  The turn passes from chunk to chunk.  */
+/* The ordered construct.  The turn passes from chunk to chunk, and only when a
+   chunk ends, as on libgomp: some programs run several ordered regions in one
+   iteration, though OpenMP forbids it.  */
 
-#include "loop/loop.h"
+#include "loop/ordered.h"
+#include "base/error.h"
+#include "base/self.h"
 #include "sync/event-count.h"
+#include "team/thread.h"
 
 enum
 {
@@ -16,7 +21,7 @@ wake_mask_of_turn (uint64_t turn)
   return 1u << gomp_hash (turn, WAKE_BITS);
 }
 
-/* A large team borrows its members' benches, where nobody sleeps now.  */
+/* A large team borrows its members' event counts, which are idle now.  */
 static struct gomp_event_count *
 wakeups_of_turn (const struct gomp_member *member, uint64_t turn)
 {
@@ -34,8 +39,10 @@ await_turn (struct gomp_task *task)
   uint64_t turn = member->loop.first;
 
   /* Acquire: pairs with pass_turn.  */
-  if (load_acquire (&workshare->turn) == turn || member->team->forked)
+  if (load_acquire (&workshare->turn) == turn)
     return;
+  if (member->team->forked)
+    gomp_fatal_in_child ("an ordered construct");
   struct gomp_waiter waiter = { .wakeups = wakeups_of_turn (member, turn),
                                 .wake_mask = wake_mask_of_turn (turn) };
   gomp_begin_wait (task, GOMP_WAIT_ORDERED, workshare);
@@ -49,7 +56,7 @@ pass_turn (struct gomp_member *member)
 {
   struct gomp_workshare *workshare = member->workshare;
   store_seq_cst (&workshare->turn, member->loop.last);
-  member->loop.turns_left = 0;
+  member->loop.holds_turn = false;
   gomp_notify (wakeups_of_turn (member, member->loop.last),
                wake_mask_of_turn (member->loop.last));
 }
@@ -57,11 +64,8 @@ pass_turn (struct gomp_member *member)
 void
 gomp_finish_ordered_chunk (struct gomp_thread *self)
 {
-  struct gomp_loop *loop = &self->task->member->loop;
-  if (loop->turns_left)
+  if (self->task->member->loop.holds_turn)
     {
-      loop->one_turn_each
-          = UINT64_MAX - loop->turns_left == loop->last - loop->first;
       await_turn (self->task);
       pass_turn (self->task->member);
     }
@@ -72,19 +76,11 @@ GOMP_ordered_start (void)
 {
   struct gomp_thread *self = gomp_self ();
   GOMP_ENTER (self);
-  if (self->task->member->loop.turns_left)
+  if (self->task->member->loop.holds_turn)
     await_turn (self->task);
 }
 
-/* An iteration may run at most one ordered region, so after as many as the
-   chunk has iterations, the rest of it need hold up nobody.  But GCC's runtime
-   lets programs run more, so a member first watches what this loop does.  */
 EXPORT void
 GOMP_ordered_end (void)
 {
-  struct gomp_member *member = gomp_self ()->task->member;
-  if (member->loop.turns_left == 1)
-    pass_turn (member);
-  else if (member->loop.turns_left)
-    member->loop.turns_left--;
 }

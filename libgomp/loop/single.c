@@ -1,17 +1,22 @@
 /* The single construct.  */
 
+#include "base/self.h"
+#include "records.h"
 #include "task/barrier.h"
 #include "team/thread.h"
 
 /* The team counts the constructs that have been taken, and each member those
-   it has met.  Relaxed: the count guards no data.  */
+   it has met.  */
 INLINE bool
 win_single (struct gomp_member *member)
 {
   uint32_t turn = member->singles++;
-  return load_relaxed (&member->team->singles) == turn
-         && compare_exchange (&member->team->singles, &turn, turn + 1,
-                              RELAXED);
+  /* Looking first spares the losers from writing the line.  On libgomp they
+     do, which makes the construct a fence.  */
+  if (load_relaxed (&member->team->singles) == turn)
+    return compare_exchange (&member->team->singles, &turn, turn + 1, SEQ_CST);
+  full_fence ();
+  return false;
 }
 
 EXPORT bool
@@ -27,7 +32,7 @@ GOMP_single_copy_start (void)
 {
   struct gomp_thread *self = gomp_self ();
   struct gomp_team *team = self->task->member->team;
-  if (win_single (self->task->member) || team->forked)
+  if (win_single (self->task->member))
     return NULL;
   GOMP_ENTER (self);
   /* After a cancellation nobody may be left to provide the data.  */

@@ -2,12 +2,19 @@
 
 #include <string.h>
 
-#include "task/barrier.h"
-#include "debug/breakpoints.h"
 #include "region/parallel.h"
-#include "task/reduction.h"
-#include "region/region.h"
+#include "base/self.h"
+#include "debug/breakpoints.h"
 #include "debug/resume.h"
+#include "region/worker.h"
+#include "sync/barrier.h"
+#include "task/barrier.h"
+#include "task/execute.h"
+#include "task/reduction.h"
+#include "team/places.h"
+#include "team/region.h"
+#include "team/team.h"
+#include "team/thread.h"
 
 enum
 {
@@ -16,7 +23,7 @@ enum
 
 /* Charge up to WANTED workers to the contention group of INITIAL.  */
 static unsigned
-reserve_workers (struct gomp_team *initial, unsigned limit, unsigned wanted)
+charge_workers (struct gomp_team *initial, unsigned limit, unsigned wanted)
 {
   uint32_t busy = load_relaxed (&initial->busy_workers), granted;
   do
@@ -30,41 +37,61 @@ reserve_workers (struct gomp_team *initial, unsigned limit, unsigned wanted)
   return granted;
 }
 
-/* The team for a region that SELF meets; store its size in *SIZE, which is
-   what the num_threads clause asked for, or 0.  */
-INLINE struct gomp_team *
-choose_team (struct gomp_thread *self, unsigned *size)
+/* How many threads a region asked for, gets, and why not more.  */
+struct team_size
 {
-  const struct gomp_icvs *icvs = &self->task->icvs;
+  unsigned requested, size, charged;
+  enum gomp_shortfall shortfall;
+};
+
+INLINE void
+limit_size (struct team_size *size, unsigned most, enum gomp_shortfall why)
+{
+  if (size->size <= most)
+    return;
+  size->size = most;
+  size->shortfall = why;
+}
+
+/* What the ICVs allow a region that TASK meets, with NUM_THREADS or 0.  */
+INLINE struct team_size
+choose_size (const struct gomp_task *task, unsigned num_threads)
+{
+  const struct gomp_icvs *icvs = &task->icvs;
+  const struct gomp_team *outer = task->member->team;
+  unsigned requested = num_threads ? num_threads : icvs->nthreads;
+  struct team_size size = { .requested = requested, .size = requested };
+
+  if (outer->active_level >= icvs->max_active_levels)
+    limit_size (&size, 1, GOMP_SHORTFALL_LEVELS);
+  if (unlikely (icvs->dynamic) && size.size > 1)
+    limit_size (&size, gomp_dynamic_team_size (icvs->nthreads),
+                GOMP_SHORTFALL_DYNAMIC);
+  if (unlikely (icvs->thread_limit != GOMP_NO_THREAD_LIMIT) && size.size > 1)
+    {
+      size.charged
+          = charge_workers (outer->initial, icvs->thread_limit, size.size - 1);
+      limit_size (&size, size.charged + 1, GOMP_SHORTFALL_THREAD_LIMIT);
+    }
+  return size;
+}
+
+/* The team for a region that SELF meets, with enough workers for *SIZE, which
+   this may lower.  */
+INLINE struct gomp_team *
+choose_team (struct gomp_thread *self, struct team_size *size)
+{
   struct gomp_member *member = self->task->member;
-  unsigned wanted = *size ? *size : icvs->nthreads, reserved = 0;
+  if (size->size == 1)
+    return gomp_team_in (&member->serial_team);
 
-  if (member->team->active_level >= icvs->max_active_levels)
-    wanted = 1;
-  if (unlikely (icvs->dynamic) && wanted > 1)
-    {
-      unsigned most = gomp_dynamic_team_size ();
-      wanted = wanted < most ? wanted : most;
-    }
-  if (unlikely (icvs->thread_limit != GOMP_NO_THREAD_LIMIT) && wanted > 1)
-    {
-      reserved = reserve_workers (member->team->initial, icvs->thread_limit,
-                                  wanted - 1);
-      wanted = reserved + 1;
-    }
-
-  struct gomp_team *team;
-  if (wanted <= 1)
-    {
-      team = gomp_serial_team (member);
-      GOMP_UPDATE (team->root, member->team->root);
-      *size = 1;
-      return team;
-    }
-  team = gomp_claim_team (self, member);
-  team->reserved = reserved;
-  *size = likely (wanted <= team->staffed) ? wanted
-                                           : gomp_staff_team (team, wanted);
+  /* A league uses the workers of the region around it.  */
+  while (unlikely (member->team->generator == GOMP_GENERATOR_TEAMS))
+    member = member->team->encountering->member;
+  struct gomp_team *team = gomp_team_in (&member->active_team);
+  if (unlikely (size->size > team->size))
+    limit_size (size, gomp_reserve_workers (team, size->size),
+                GOMP_SHORTFALL_RESOURCES);
   /* Only now: new workers would inherit the narrow mask.  */
   if (unlikely (gomp_settings.num_places) && self->place < 0)
     gomp_place_initial_thread (self);
@@ -93,26 +120,16 @@ inherit_icvs (struct gomp_thread *self, struct gomp_team *team, unsigned flags)
   GOMP_UPDATE (team->primary_place, self->place);
 }
 
-/* Change TEAM's size, but leave the workers that it gains on their benches. */
-static NOINLINE void
-resize (struct gomp_team *team, unsigned size)
+/* Write LOOP only if it differs from the last, which the workers have cached.
+ */
+INLINE void
+update_first_loop (struct gomp_team *team, const struct gomp_loop_spec *loop)
 {
-  for (uint32_t i = size; i < team->size; i++)
-    store_relaxed (&team->members[i]->orders, GOMP_BENCHED);
-  for (uint32_t i = team->size; i < size; i++)
-    store_relaxed (&team->members[i]->workshare_serial, team->last_serial);
-  /* Release: a late worker that sees the size must see the members.  */
-  store_release (&team->size, size);
-}
-
-static NOINLINE void
-enlist (struct gomp_team *team, unsigned first, uint32_t phase)
-{
-  for (uint32_t i = first; i < team->size; i++)
-    {
-      store_seq_cst (&team->members[i]->orders, phase | GOMP_ENLISTED);
-      gomp_notify (&team->members[i]->wakeups, GOMP_WAKE_ALL);
-    }
+  const struct gomp_loop_spec *last = &team->first_loop;
+  if (last->start != loop->start || last->end != loop->end
+      || last->step != loop->step || last->chunk != loop->chunk
+      || last->schedule != loop->schedule || last->sections != loop->sections)
+    team->first_loop = *loop;
 }
 
 /* Start REGION, and make SELF its primary.  If RESUMABLE, the calling function
@@ -123,13 +140,18 @@ fork_team (struct gomp_thread *self, const struct gomp_parallel *region,
 {
   struct gomp_task *task = self->task;
   const struct gomp_team *outer = task->member->team;
-  unsigned size = region->num_threads;
-  struct gomp_team *team = choose_team (self, &size);
-  unsigned old_size = team->size;
+  struct team_size chosen = choose_size (task, region->num_threads);
+  struct gomp_team *team = choose_team (self, &chosen);
+  unsigned size = chosen.size, old_size = team->size;
 
   gomp_prepare_team (self, team, region->fn, region->data);
   if (unlikely (size != old_size))
-    resize (team, size);
+    gomp_resize_team (team, size);
+  team->requested = chosen.requested;
+  team->by_clause = region->num_threads != 0;
+  team->shortfall = chosen.shortfall;
+  team->reserved = chosen.charged;
+  GOMP_UPDATE (team->parks, outer->level > 0);
   GOMP_UPDATE (team->generator, GOMP_GENERATOR_PARALLEL);
   GOMP_UPDATE (team->level, outer->level + 1);
   GOMP_UPDATE (team->active_level, outer->active_level + (size > 1));
@@ -139,9 +161,8 @@ fork_team (struct gomp_thread *self, const struct gomp_parallel *region,
   if (unlikely (region->reductions))
     region->reductions->reductions
         = gomp_allocate_reductions (region->reductions->reductions, size);
-  if (region->loop && !gomp_same_loop (&team->first_loop, region->loop))
-    team->first_loop = *region->loop;
-  GOMP_UPDATE (team->has_first_loop, region->loop != NULL);
+  if (region->loop)
+    update_first_loop (team, region->loop);
   team->encountering = task;
   team->site = task->enter_site;
   team->members[0]->task.stack_depth = task->stack_depth + 1;
@@ -150,10 +171,13 @@ fork_team (struct gomp_thread *self, const struct gomp_parallel *region,
 
   uint32_t phase = gomp_publish_team (team);
   gomp_announce_team (self, team, ompd_bp_parallel_begin);
+  /* Either way this is the flush that the start of a region implies.  */
   if (size > 1 || old_size > 1)
-    gomp_open_join_gate (team, phase);
+    gomp_open_join_barrier (team, phase);
+  else
+    full_fence ();
   if (unlikely (size > old_size))
-    enlist (team, old_size, phase);
+    gomp_activate_workers (team, old_size, phase);
   gomp_set_up_member (self, team->members[0], phase);
   return team;
 }
@@ -162,17 +186,18 @@ INLINE void
 join_team (struct gomp_thread *self, struct gomp_team *team)
 {
   struct gomp_task *task = team->encountering;
+  full_fence ();
   gomp_join_as_primary (self, team->members[0]);
   gomp_switch_region (self, task);
   gomp_announce_team (self, team, ompd_bp_parallel_end);
   gomp_retract_team (team);
 
-  if (team == task->member->serial_team || unlikely (team->forked))
-    return;
   if (unlikely (team->reserved))
     fetch_sub (&team->initial->busy_workers, team->reserved, RELAXED);
-  /* Release: hands the team to whoever claims it next.  */
-  store_release (&team->claimed, false);
+  if (!team->parks)
+    gomp_count_one (&self->work.regions);
+  else if (team->size > 1)
+    gomp_park_workers (team);
 }
 
 NOINLINE unsigned

@@ -3,6 +3,8 @@
 #ifndef GOMP_PARALLEL_H
 #define GOMP_PARALLEL_H
 
+#include "base/self.h"
+#include "records.h"
 #include "team/thread.h"
 
 struct gomp_parallel

@@ -1,11 +1,15 @@
-/* Regions at level 0, each of one thread around an initial task: an initial
-   thread's own, a target region, and each team of a league.  The host runs a
-   league's teams one after the other.  */
+/* Target regions, and the teams of a league.  Each is a region at level 0, of
+   one thread around an initial task.  The host runs a league's teams one after
+   the other.  */
 
-#include "task/barrier.h"
+#include "region/teams.h"
+#include "base/self.h"
 #include "debug/breakpoints.h"
-#include "region/region.h"
-#include "task/task.h"
+#include "task/barrier.h"
+#include "task/execute.h"
+#include "team/region.h"
+#include "team/team.h"
+#include "team/thread.h"
 
 enum
 {
@@ -13,45 +17,13 @@ enum
   DEFAULT_HOST_LEAGUE = 3
 };
 
-/* Ready TEAM as a fresh contention group, with the ICVs of start-up.  */
-static void
-prepare_initial (struct gomp_thread *self, struct gomp_team *team,
-                 enum gomp_generator generator, void (*fn) (void *),
-                 void *data)
-{
-  gomp_prepare_team (self, team, fn, data);
-  team->generator = generator;
-  team->has_first_loop = false;
-  team->level = team->active_level = 0;
-  team->initial = team;
-  team->group = NULL;
-  team->icvs = gomp_settings.initial;
-  team->allocator = gomp_settings.default_allocator;
-  team->partition = (struct gomp_partition){ 0, gomp_settings.num_places };
-  team->league_size = 1;
-  team->team_num = 0;
-}
-
-void
-gomp_begin_program_region (struct gomp_thread *self)
-{
-  struct gomp_team *team = gomp_new_team ();
-  prepare_initial (self, team, GOMP_GENERATOR_PROGRAM, NULL, NULL);
-  store_relaxed (&team->root, self);
-  team->encountering = NULL;
-  team->site = NULL;
-  team->members[0]->task.stack_depth = 0;
-  gomp_set_up_member (self, team->members[0], gomp_publish_team (team));
-}
-
 static struct gomp_team *
 prepare_nested (struct gomp_thread *self, enum gomp_generator generator,
                 void (*fn) (void *), void *data)
 {
   struct gomp_task *task = self->task;
-  struct gomp_team *team = gomp_serial_team (task->member);
-  prepare_initial (self, team, generator, fn, data);
-  store_relaxed (&team->root, task->member->team->root);
+  struct gomp_team *team = gomp_team_in (&task->member->serial_team);
+  gomp_prepare_initial (self, team, generator, fn, data);
   team->encountering = task;
   team->site = task->enter_site;
   team->members[0]->task.stack_depth = task->stack_depth + 1;
@@ -81,6 +53,9 @@ gomp_run_target_region (struct gomp_thread *self, void (*fn) (void *),
   gomp_announce (ompd_bp_target_end);
   gomp_switch_region (self, team->encountering);
   gomp_retract_team (team);
+  /* On libgomp a target region has workers of its own, which end with it.  */
+  if (team->members[0]->active_team)
+    gomp_park_workers (team->members[0]->active_team);
 }
 
 static void

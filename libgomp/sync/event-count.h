@@ -1,64 +1,54 @@
-/* The wait primitive.
+/* Waiting for any condition, with an event count.  A thread waits with
 
-   A thread waits for any condition with
-
-     struct gomp_waiter waiter = { .wakeups = BELL, .wake_mask = WAKE_MASK };
+     struct gomp_waiter waiter = { .wakeups = WAKEUPS, .wake_mask = MASK };
      while (!CONDITION)
        gomp_idle (&waiter);
 
-   and whoever makes it true, with a sequentially consistent operation, calls
-   gomp_notify.  The waiter polls, then notes its wake_mask in the wakeups,
-   tests once more, and sleeps.  Ringing costs one load unless someone may be
-   asleep.  */
+   Whoever makes the condition true, with a sequentially consistent operation,
+   then calls gomp_notify on the same event count.  The waiter polls for a
+   while, adds its mask to the count's SLEEPERS, tests once more, and sleeps.
+   So notifying costs only a load, unless someone may be asleep.  */
 
-#ifndef GOMP_WAIT_H
-#define GOMP_WAIT_H
+#ifndef GOMP_EVENT_COUNT_H
+#define GOMP_EVENT_COUNT_H
 
+#include "records.h"
 #include "sync/spin.h"
-
-#define GOMP_WAKE_ALL UINT32_MAX
-#define GOMP_NAP_NS 20000000
 
 struct gomp_waiter
 {
   struct gomp_event_count *wakeups;
-  uint32_t
-      wake_mask; /* A set of bits; ringing any of them wakes the thread.  */
-  /* The ringer may have used a plain store, to save a fence on a hot path.  It
-     can then overlook a thread that is just falling asleep, so that thread
-     looks again after a nap, by when the store has long been visible.  */
+  uint32_t wake_mask;
+  /* When a sleep ends by itself and sets TIMED_OUT, by gomp_now; or 0.  The
+     next sleep after that has no limit.  */
+  uint64_t deadline;
+  /* Set this if the notifier uses a plain store, to save a fence on a hot
+     path.  It can then overlook a thread that is just falling asleep, so that
+     thread sets itself a deadline and tests once more.  */
   bool unfenced;
-  bool restless; /* Only ever nap: the condition depends on the time.  */
 
-  bool armed; /* The next gomp_idle sleeps.  */
-  bool napped;
-  bool woken; /* Set by each sleep that a ring ends.  */
+  bool prepared; /* The next gomp_idle sleeps.  */
+  bool timed_out;
+  bool woken; /* Set by each sleep that a notification ends.  */
   uint32_t count;
   struct gomp_spin spin;
 };
 
 #pragma GCC visibility push(hidden)
 
-/* Sleep while *WORD is EXPECTED, until woken for one of WAKE_MASK or, unless
-   that is 0, until gomp_now reaches DEADLINE.  Return false in that last case.
- */
-bool gomp_futex_wait (uint32_t *word, uint32_t expected, uint32_t wake_mask,
-                      uint64_t deadline);
-
-/* Wake at most COUNT threads.  Return whether there was any.  */
-bool gomp_futex_wake (uint32_t *word, int count, uint32_t wake_mask);
-
+/* Like gomp_idle, but without polling first.  */
 void gomp_sleep (struct gomp_waiter *waiter);
+
 void gomp_wake_sleepers (struct gomp_event_count *wakeups, uint32_t wake_mask);
 
 #pragma GCC visibility pop
 
-/* Let up to MOMENTS pass before the next test.  More than one keeps a poller
-   off a cache line that is in demand.  */
+/* Let up to POLLS polls pass before the next test.  More than one keeps the
+   waiter off a cache line that is in demand.  */
 INLINE void
-gomp_idle_for (struct gomp_waiter *waiter, unsigned moments)
+gomp_idle_for (struct gomp_waiter *waiter, unsigned polls)
 {
-  if (waiter->armed || !gomp_spin_for (&waiter->spin, moments))
+  if (waiter->prepared || !gomp_spin_for (&waiter->spin, polls))
     gomp_sleep (waiter);
 }
 
@@ -72,7 +62,7 @@ gomp_idle (struct gomp_waiter *waiter)
 INLINE void
 gomp_restart_wait (struct gomp_waiter *waiter)
 {
-  waiter->armed = false;
+  waiter->prepared = false;
   waiter->spin = (struct gomp_spin){ 0 };
 }
 

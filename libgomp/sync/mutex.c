@@ -1,57 +1,85 @@
-/* The slow paths of the mutex.  */
+/* Holder ids, and the slow paths of the mutex.  */
 
-#include "team/fork.h"
 #include "sync/mutex.h"
-#include "sync/event-count.h"
+#include "base/error.h"
+#include "base/self.h"
+#include "sync/futex.h"
+#include "sync/spin.h"
 
 enum
 {
   MAX_BACKOFF = 64
 };
 
-uint32_t gomp_mutex_sleepers READ_MOSTLY;
+/* In a forked child, the holder id of the thread that forked.  */
+static uint32_t survivor;
+
+uint32_t
+gomp_new_holder_id (void)
+{
+  uint32_t last = gomp_roots.last_holder_id;
+  return gomp_roots.last_holder_id = last && last + 2 < GOMP_ANONYMOUS_HOLDER
+                                         ? last + 2
+                                         : GOMP_FIRST_HOLDER;
+}
 
 void
-gomp_mutex_contend (uint32_t *mutex, uint32_t holder, bool inherit)
+gomp_mutexes_after_fork (uint32_t holder)
+{
+  gomp_roots.last_inherited = gomp_roots.last_holder_id;
+  survivor = holder;
+}
+
+static bool
+lost_in_fork (uint32_t holder)
+{
+  return gomp_is_holder_id (holder, gomp_roots.last_inherited)
+         && holder != survivor;
+}
+
+/* Wait for MUTEX and take it for HOLDER.  If HEED_FORK, return false instead
+   when it is held by a thread that was lost in a fork.  */
+static bool
+contend (uint32_t *mutex, uint32_t holder, bool heed_fork)
 {
   struct gomp_spin spin = { 0 };
   unsigned backoff = 1;
-  bool counted = false, napped = false;
   for (;;)
     {
       uint32_t word = load_relaxed (mutex);
-      if (!word || (inherit && gomp_lost_in_fork (word & GOMP_MUTEX_HOLDER)))
+      if (!word)
         {
-          /* Acquire: pairs with gomp_mutex_unlock.  */
-          if (compare_exchange (mutex, &word,
-                                holder | (word & GOMP_MUTEX_SLEEPERS),
-                                ACQUIRE))
-            break;
+          if (gomp_mutex_try (mutex, holder))
+            return true;
         }
+      else if (heed_fork && lost_in_fork (word & GOMP_MUTEX_HOLDER))
+        return false;
       else if (gomp_spin_for (&spin, backoff))
         backoff += backoff < MAX_BACKOFF ? backoff : 0;
-      else if (!counted)
-        {
-          /* Sequentially consistent: see gomp_mutex_unlock.  */
-          fetch_add (&gomp_mutex_sleepers, 1, SEQ_CST);
-          counted = true;
-        }
       /* Relaxed: the bit guards no data.  */
       else if (compare_exchange (mutex, &word, word | GOMP_MUTEX_SLEEPERS,
                                  RELAXED))
         {
-          if (gomp_futex_wait (mutex, word | GOMP_MUTEX_SLEEPERS,
-                               GOMP_WAKE_ALL,
-                               napped ? 0 : gomp_now () + GOMP_NAP_NS))
-            gomp_spin_after_sleep (&spin);
-          else
-            napped = true;
-          /* An unlock wakes one thread, which answers for the others.  */
+          gomp_futex_wait (mutex, word | GOMP_MUTEX_SLEEPERS, GOMP_WAKE_ALL,
+                           0);
+          gomp_spin_after_sleep (&spin);
+          /* An unlock wakes one thread, which must in turn wake the next.  */
           holder |= GOMP_MUTEX_SLEEPERS;
         }
     }
-  if (counted)
-    fetch_sub (&gomp_mutex_sleepers, 1, RELAXED);
+}
+
+/* A child frees a mutex whose holder it has lost.  Those that guard anything
+   that could then be half changed are held across the fork; see fork.c.  */
+void
+gomp_mutex_contend (uint32_t *mutex, uint32_t holder)
+{
+  while (!contend (mutex, holder, true))
+    {
+      uint32_t word = load_relaxed (mutex);
+      if (lost_in_fork (word & GOMP_MUTEX_HOLDER))
+        compare_exchange (mutex, &word, 0, RELAXED);
+    }
 }
 
 void
@@ -59,19 +87,16 @@ gomp_mutex_wait (struct gomp_thread *self, uint32_t *mutex,
                  enum gomp_wait wait)
 {
   struct gomp_task *task = self->task;
+  bool is_lock = wait == GOMP_WAIT_LOCK || wait == GOMP_WAIT_NEST_LOCK;
   task->wait_own
       = (load_relaxed (mutex) & GOMP_MUTEX_HOLDER) == self->holder_id;
   gomp_begin_wait (task, wait, mutex);
-  /* The program's own locks stay locked across a fork, as a pthread mutex
-     does; it has no way to release the others.  */
-  gomp_mutex_contend (mutex, self->holder_id,
-                      wait != GOMP_WAIT_LOCK && wait != GOMP_WAIT_NEST_LOCK);
+  /* A new thread of the child could still unset a lock.  But that is no way to
+     go on with a region that the child was forked in.  */
+  if (!contend (mutex, self->holder_id,
+                !is_lock || task->member->team->forked))
+    gomp_fatal_in_child (is_lock ? "a lock"
+                                 : "a critical or atomic construct");
   gomp_end_wait (task);
   task->wait_own = false;
-}
-
-void
-gomp_mutex_wake (uint32_t *mutex)
-{
-  gomp_futex_wake (mutex, 1, GOMP_WAKE_ALL);
 }

@@ -3,8 +3,9 @@
 #ifndef GOMP_MUTEX_H
 #define GOMP_MUTEX_H
 
-#include "sync/pool.h"
-#include "team/thread.h"
+#include "base/self.h"
+#include "records.h"
+#include "sync/futex.h"
 
 #define GOMP_MUTEX_SLEEPERS (~GOMP_MUTEX_HOLDER)
 
@@ -13,18 +14,19 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Wait for MUTEX and take it for HOLDER.  In a forked child, take it from a
-   thread that was lost in the fork if INHERIT.  */
-void gomp_mutex_contend (uint32_t *mutex, uint32_t holder, bool inherit);
+/* The holder id for a new thread.  Calls must not overlap.  */
+uint32_t gomp_new_holder_id (void);
 
-/* Likewise, showing a debugger that the current task of SELF is in WAIT.  */
+/* In a forked child, where all holders but SURVIVOR are lost.  */
+void gomp_mutexes_after_fork (uint32_t survivor);
+
+/* Wait for one of the runtime's own mutexes, and take it for HOLDER.  */
+void gomp_mutex_contend (uint32_t *mutex, uint32_t holder);
+
+/* Wait for one of the program's, and take it for SELF.  Meanwhile a debugger
+   sees the current task in WAIT.  */
 void gomp_mutex_wait (struct gomp_thread *self, uint32_t *mutex,
                       enum gomp_wait wait);
-
-void gomp_mutex_wake (uint32_t *mutex);
-
-/* How many threads have gone to sleep on any mutex, and not yet got it.  */
-extern uint32_t gomp_mutex_sleepers;
 
 #pragma GCC visibility pop
 
@@ -43,7 +45,7 @@ gomp_mutex_lock (uint32_t *mutex)
   struct gomp_thread *self = gomp_self_if_any ();
   uint32_t holder = self ? self->holder_id : GOMP_ANONYMOUS_HOLDER;
   if (unlikely (!gomp_mutex_try (mutex, holder)))
-    gomp_mutex_contend (mutex, holder, true);
+    gomp_mutex_contend (mutex, holder);
 }
 
 /* For a mutex that the program asks for, straight from an exported function.
@@ -57,32 +59,16 @@ gomp_mutex_acquire (struct gomp_thread *self, uint32_t *mutex,
       GOMP_ENTER (self);
       gomp_mutex_wait (self, mutex, wait);
     }
-  /* Its children may want the mutex, so queue as many as for any root.  */
-  if (self->task->depth)
-    {
-      self->task->depth = 0;
-      gomp_drop_spare_children (self, self->task);
-    }
 }
 
-/* While nobody sleeps, a plain store will do, at half the cost of a lock and
-   unlock.  It can overwrite the mark of a thread that is just falling asleep.
-   If the second look misses that thread too, it wakes from its nap.  */
 INLINE void
 gomp_mutex_unlock (uint32_t *mutex)
 {
-  bool wake;
-  /* Release: publishes what the mutex guards.  */
-  if (unlikely (load_relaxed (&gomp_mutex_sleepers)))
-    wake = exchange (mutex, 0, RELEASE) & GOMP_MUTEX_SLEEPERS;
-  else
-    {
-      store_release (mutex, 0);
-      in_program_order ();
-      wake = load_relaxed (&gomp_mutex_sleepers);
-    }
-  if (unlikely (wake))
-    gomp_mutex_wake (mutex);
+  /* Sequentially consistent, where a release would do for the mutex itself:
+     up to OpenMP 4.5 unlocking implies a full flush, and programs rely on it.
+   */
+  if (unlikely (exchange (mutex, 0, SEQ_CST) & GOMP_MUTEX_SLEEPERS))
+    gomp_futex_wake (mutex, 1, GOMP_WAKE_ALL);
 }
 
 #endif

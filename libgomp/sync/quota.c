@@ -1,12 +1,13 @@
 /* The CPU quota of the process's control groups.  */
 
+#include <pthread.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "sync/spin.h"
+#include "sync/quota.h"
 #include "base/text.h"
 
 /* Workers may have small stacks, so these stay modest.  */

@@ -6,10 +6,11 @@
 
    - It polls for QUIET_NS without a system call, then yields between polls.
    - If its yields let another thread run, or its team outnumbers the CPUs,
-     it is crowded.  It then yields at once, and LEAST_YIELDS times before it
-     sleeps, since the time that passes is not its own.
-   - If a yield costs a whole time slice, the company is a busy thread, and it
-     sleeps rather than yield: the kernel favours a thread that wakes up.
+     it shares its CPU.  For its next SHARED_CPU_WAITS waits it then yields at
+     once, and LEAST_YIELDS times before it sleeps, since the time that passes
+     is not its own.
+   - If a yield costs a whole time slice, the other thread is a busy one.  It
+     then sleeps rather than yield: the kernel favours a thread that wakes up.
    - It sleeps after BRIEF_NS, or after PATIENT_NS if its last sleep turned out
      too short to be worth the wake-up.  */
 
@@ -17,9 +18,10 @@
 #include <sys/resource.h>
 #include <time.h>
 
-#include "debug/registry.h"
 #include "sync/spin.h"
-#include "team/thread.h"
+#include "base/self.h"
+#include "records.h"
+#include "sync/quota.h"
 
 enum
 {
@@ -54,7 +56,7 @@ new_switches (struct gomp_spin_history *history)
 }
 
 static void
-give_way (struct gomp_spin_history *history, uint64_t now)
+yield_cpu (struct gomp_spin_history *history, uint64_t now)
 {
   if (!history->shared_cpu_waits)
     new_switches (history);
@@ -62,7 +64,7 @@ give_way (struct gomp_spin_history *history, uint64_t now)
   uint64_t later = gomp_now ();
   if (!history->shared_cpu_waits && new_switches (history))
     history->shared_cpu_waits = SHARED_CPU_WAITS;
-  uint64_t turns = gomp_thread_count () / gomp_settings.num_procs;
+  uint64_t turns = load_relaxed (&gomp_thread_count) / gomp_settings.num_procs;
   if (history->shared_cpu_waits
       && later - now > TIME_SLICE_NS + turns * TURN_NS)
     history->no_yield_until = later + NO_YIELD_NS;
@@ -82,7 +84,7 @@ spun_enough (const struct gomp_spin *spin,
     return false;
   /* Under a quota, polling spends the time that the others need.  */
   return elapsed > (history->patient ? PATIENT_NS : BRIEF_NS)
-         || gomp_cpu_quota () < gomp_thread_count ();
+         || gomp_cpu_quota () < load_relaxed (&gomp_thread_count);
 }
 
 /* Count a wait that outlasts its first polls.  Return whether to sleep now. */
@@ -142,12 +144,12 @@ gomp_spin_longer (struct gomp_spin *spin)
   if (now < history->no_yield_until)
     {
       if (elapsed >= QUIET_NS
-          || gomp_thread_count () > gomp_settings.num_procs)
+          || load_relaxed (&gomp_thread_count) > gomp_settings.num_procs)
         return false;
     }
   else if (history->shared_cpu_waits || elapsed >= QUIET_NS)
     {
-      give_way (history, now);
+      yield_cpu (history, now);
       if (history->shared_cpu_waits)
         {
           spin->yields++;

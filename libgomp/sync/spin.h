@@ -3,14 +3,14 @@
 #ifndef GOMP_SPIN_H
 #define GOMP_SPIN_H
 
-#include "records.h"
+#include "base.h"
 
 /* The progress of one wait.  Starts as zeros.  */
 struct gomp_spin
 {
   uint32_t polls;   /* Left until the policy is asked again.  */
   uint32_t batches; /* Of polls, so far.  */
-  uint32_t yields;  /* While crowded.  */
+  uint32_t yields;  /* While it shares its CPU.  */
   uint64_t since;   /* When the first batch ended.  */
 };
 
@@ -23,9 +23,6 @@ bool gomp_spin_longer (struct gomp_spin *spin);
 
 /* Learn from a wait that ended in a sleep, and start SPIN afresh.  */
 void gomp_spin_after_sleep (struct gomp_spin *spin);
-
-/* quota.c.  How many whole CPUs' time the control group grants.  */
-uint32_t gomp_cpu_quota (void);
 
 #pragma GCC visibility pop
 
@@ -41,7 +38,7 @@ gomp_relax (void)
 #endif
 }
 
-/* Let a moment pass.  Return false when it is time to sleep instead.  */
+/* Let one poll pass.  Return false when it is time to sleep instead.  */
 INLINE bool
 gomp_spin (struct gomp_spin *spin)
 {
@@ -52,14 +49,14 @@ gomp_spin (struct gomp_spin *spin)
   return true;
 }
 
-/* Like gomp_spin, for MOMENTS of them, unless the thread gives way sooner.  */
+/* Like gomp_spin, for POLLS of them, unless the thread yields sooner.  */
 INLINE bool
-gomp_spin_for (struct gomp_spin *spin, unsigned moments)
+gomp_spin_for (struct gomp_spin *spin, unsigned polls)
 {
   bool awake;
   do
     awake = gomp_spin (spin);
-  while (awake && --moments && (spin->polls || spin->batches));
+  while (awake && --polls && (spin->polls || spin->batches));
   return awake;
 }
 

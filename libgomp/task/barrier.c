@@ -1,139 +1,135 @@
-/* Barriers.
+/* Barriers, at which a team also runs its tasks.
 
    A member arrives only when all descendants of its implicit task are over.
-   So when all have arrived no task is left, and nothing counts a team's tasks.
-
-   Everyone watches one word, the gate.  The arrivals add up to one more than
-   GOMP_BARRIER_ARRIVALS, so that the last carries into the phase and is itself
-   the release.  In a large team the workers first meet in a tree, and only the
-   last of them goes to the gate.  */
-
-#include <stdlib.h>
+   So when all have arrived no task is left, and the barrier need not count
+   them.  At an inner barrier the arrivals add up to GOMP_NEXT_PHASE, so that
+   the last carries into the phase, and is itself the release.  */
 
 #include "task/barrier.h"
+#include "base/error.h"
+#include "base/self.h"
+#include "debug/divergence.h"
+#include "sync/barrier.h"
+#include "sync/event-count.h"
+#include "sync/futex.h"
+#include "task/counts.h"
 #include "task/scheduler.h"
+#include "team/thread.h"
 
-enum
-{
-  FAN_IN = 8,
-  NEXT_PHASE = GOMP_BARRIER_ARRIVALS + 1
-};
-
-/* Cancelled members go to the join while others are at an inner barrier.  */
-enum gate
-{
-  INNER,
-  JOIN
-};
-
-struct gomp_barrier_node
-{
-  uint32_t arrivals[2];
-} OWN_LINE;
-
-struct gate_wait
+struct barrier_wait
 {
   struct gomp_team *team;
   uint32_t value;
 };
 
-static uint32_t
-groups_of (uint32_t count)
-{
-  return (count + FAN_IN - 1) / FAN_IN;
-}
-
-static uint32_t
-node_count (uint32_t size)
-{
-  uint32_t total = 0;
-  if (size - 1 > FAN_IN)
-    for (uint32_t width = size - 1; width > 1; total += width)
-      width = groups_of (width);
-  return total;
-}
-
-void
-gomp_size_barrier (struct gomp_team *team, uint32_t capacity)
-{
-  if (!node_count (capacity))
-    return;
-  free (team->barrier_nodes);
-  team->barrier_nodes
-      = gomp_allocate (node_count (capacity) * sizeof *team->barrier_nodes);
-}
-
-void
-gomp_reset_barrier (struct gomp_team *team)
-{
-  for (uint32_t i = node_count (team->size); i--;)
-    team->barrier_nodes[i].arrivals[INNER] = 0;
-  team->inner_barrier = (team->inner_barrier | GOMP_BARRIER_ARRIVALS) + 1;
-}
-
-/* How many workers of a team of SIZE go to the gate.  */
-static uint32_t
-quota (uint32_t size)
-{
-  return size - 1 > FAN_IN ? 1 : size - 1;
-}
-
-/* Take the worker MEMBER up the tree.  Return whether it goes to the gate.  */
-static bool
-climb (const struct gomp_member *member, uint32_t size, enum gate gate)
-{
-  if (size - 1 <= FAN_IN)
-    return true;
-  struct gomp_barrier_node *row = member->team->barrier_nodes;
-  for (uint32_t at = member->num - 1, width = size - 1; width > 1;)
-    {
-      uint32_t rest = width - at / FAN_IN * FAN_IN;
-      at /= FAN_IN;
-      /* Acquire and release: the last arrival carries the others' writes.  */
-      if (fetch_add (&row[at].arrivals[gate], 1, ACQ_REL) + 1
-          != (rest < FAN_IN ? rest : FAN_IN))
-        return false;
-      store_relaxed (&row[at].arrivals[gate], 0);
-      width = groups_of (width);
-      row += width;
-    }
-  return true;
-}
-
 /* The acquire loads in these pair with the arrivals and the opening.  */
 
 static bool
-inner_gate_opened (void *argument)
+inner_barrier_opened (void *argument)
 {
-  const struct gate_wait *wait = argument;
-  return (load_acquire (&wait->team->inner_barrier) & ~GOMP_BARRIER_ARRIVALS)
+  const struct barrier_wait *wait = argument;
+  return gomp_phase_of (load_acquire (&wait->team->inner_barrier))
              != wait->value
-         || load_relaxed (&wait->team->cancelled);
+         || load_acquire (&wait->team->cancelled);
 }
 
 static bool
-join_gate_opened (void *argument)
+join_barrier_opened (void *argument)
 {
-  const struct gate_wait *wait = argument;
-  return (load_acquire (&wait->team->join_barrier) & ~GOMP_BARRIER_ARRIVALS)
+  const struct barrier_wait *wait = argument;
+  return gomp_phase_of (load_acquire (&wait->team->join_barrier))
          != wait->value;
 }
 
 static bool
 workers_arrived (void *argument)
 {
-  const struct gate_wait *wait = argument;
+  const struct barrier_wait *wait = argument;
   return (load_acquire (&wait->team->join_barrier) & GOMP_BARRIER_ARRIVALS)
          == wait->value;
 }
 
+/* In a forked child: whether the threads that were lost had reached the same
+   barrier as the member SURVIVOR, and left no work undone.  */
+static bool
+lost_members_arrived (void *argument)
+{
+  const struct gomp_member *survivor = argument;
+  const struct gomp_team *team = survivor->team;
+  bool joining = survivor->task.wait == GOMP_WAIT_JOIN;
+  for (uint32_t i = 0; i < team->size; i++)
+    {
+      struct gomp_member *member = team->members[i];
+      struct gomp_task *task = &member->task;
+      bool there = joining
+                       ? task->wait == GOMP_WAIT_JOIN
+                       : task->wait >= GOMP_WAIT_BARRIER
+                             && task->wait < GOMP_WAIT_JOIN
+                             && member->inner_phase == survivor->inner_phase;
+      if (!there || task->generation != team->generation
+          || !gomp_descendants_done (task))
+        return false;
+    }
+  return true;
+}
+
+static const struct gomp_wait_rule descendants_rule
+    = { .is_over = gomp_descendants_done },
+    inner_rule = { .is_over = inner_barrier_opened },
+    primary_rule = { .is_over = workers_arrived },
+    worker_rule = { .is_over = join_barrier_opened },
+    forked_rule = { .is_over = lost_members_arrived };
+
+/* A forked child may pass a barrier only if that skips nobody's work.  */
+static COLD void
+pass_in_child (struct gomp_thread *self)
+{
+  if (!gomp_try_work_until (self, &forked_rule, self->task->member))
+    gomp_fatal_in_child ("a barrier");
+}
+
 INLINE void
 begin_barrier (struct gomp_thread *self, struct gomp_task *task,
-               enum gomp_wait wait, uint32_t *gate)
+               enum gomp_wait wait, uint32_t *word)
 {
-  gomp_begin_wait (task, wait, gate);
+  gomp_begin_wait (task, wait, word);
   if (!gomp_descendants_done (task))
-    gomp_work_until (self, gomp_descendants_done, task, true);
+    gomp_work_until (self, &descendants_rule, task);
+}
+
+/* Arrive at the inner barrier, and wait there.  Return false if a cancellation
+   ends the wait instead.  */
+INLINE bool
+meet (struct gomp_thread *self, struct gomp_member *member)
+{
+  struct gomp_team *team = member->team;
+  struct barrier_wait wait = { team, member->inner_phase };
+  uint32_t size = team->size;
+
+  /* After a cancellation a member could arrive twice in one phase.  */
+  if (gomp_settings.cancellation && load_acquire (&team->cancelled))
+    return false;
+  if (likely (!team->forked))
+    {
+      uint32_t weight
+          = member->num
+                ? gomp_combine_arrival (member, size, GOMP_INNER_BARRIER)
+                : GOMP_NEXT_PHASE - gomp_worker_arrivals (size);
+      if (weight
+          && fetch_add (&team->inner_barrier, weight, SEQ_CST) + weight
+                 == wait.value + GOMP_NEXT_PHASE)
+        {
+          gomp_notify (&team->wakeups, GOMP_WAKE_ALL);
+          return true;
+        }
+      /* A cancellation that follows the barrier does not count.  */
+      if (gomp_try_work_until (self, &inner_rule, &wait))
+        return !gomp_settings.cancellation
+               || gomp_phase_of (load_relaxed (&team->inner_barrier))
+                      != wait.value;
+    }
+  pass_in_child (self);
+  return true;
 }
 
 bool
@@ -141,47 +137,33 @@ gomp_barrier (struct gomp_thread *self, enum gomp_wait kind)
 {
   struct gomp_task *task = self->task;
   struct gomp_member *member = task->member;
-  struct gomp_team *team = member->team;
-  struct gate_wait wait = { team, member->inner_phase };
-  uint32_t size = team->size;
 
-  begin_barrier (self, task, kind, &team->inner_barrier);
-  /* After a cancellation a member could arrive twice in one phase.  */
-  bool cancelled
-      = gomp_settings.cancellation && load_relaxed (&team->cancelled);
-  if (!cancelled)
-    {
-      uint32_t weight = member->num ? climb (member, size, INNER)
-                                    : NEXT_PHASE - quota (size);
-      if (weight
-          && fetch_add (&team->inner_barrier, weight, SEQ_CST) + weight
-                 == wait.value + NEXT_PHASE)
-        gomp_notify (&team->wakeups, GOMP_WAKE_ALL);
-      else
-        {
-          gomp_work_until (self, inner_gate_opened, &wait, true);
-          /* A cancellation that follows the barrier does not count.  */
-          cancelled = gomp_settings.cancellation && !team->forked
-                      && (load_relaxed (&team->inner_barrier)
-                          & ~GOMP_BARRIER_ARRIVALS)
-                             == wait.value;
-        }
-    }
+  begin_barrier (self, task, kind, &member->team->inner_barrier);
+  if (member->num == 0)
+    gomp_publish_barrier_site (member, task->enter_site);
+  bool passed = meet (self, member);
   gomp_end_wait (task);
-  member->inner_phase = wait.value + (cancelled ? 0 : NEXT_PHASE);
-  return cancelled;
+  if (unlikely (!passed))
+    return true;
+
+  if (member->num == 0)
+    gomp_count_one (&self->work.barriers);
+  else
+    gomp_compare_barrier_site (member, task->enter_site);
+  member->inner_phase += GOMP_NEXT_PHASE;
+  return false;
 }
 
 void
 gomp_join_as_primary (struct gomp_thread *self, struct gomp_member *member)
 {
   struct gomp_team *team = member->team;
-  struct gate_wait wait = { team, quota (team->size) };
+  struct barrier_wait wait = { team, gomp_worker_arrivals (team->size) };
 
   gomp_enter (&member->task, GOMP_THIS_FRAME, NULL);
   begin_barrier (self, &member->task, GOMP_WAIT_JOIN, &team->join_barrier);
-  if (wait.value)
-    gomp_work_until (self, workers_arrived, &wait, true);
+  if (wait.value && !gomp_try_work_until (self, &primary_rule, &wait))
+    pass_in_child (self);
   in_program_order ();
   member->task.enter_frame = NULL;
 }
@@ -191,17 +173,19 @@ gomp_join_as_worker (struct gomp_thread *self, struct gomp_member *member,
                      uint32_t phase)
 {
   struct gomp_team *team = member->team;
-  struct gate_wait wait = { team, phase };
+  struct barrier_wait wait = { team, phase };
   /* Once we have arrived, the team may change.  */
   uint32_t size = team->size;
 
   gomp_enter (&member->task, GOMP_THIS_FRAME, NULL);
   begin_barrier (self, &member->task, GOMP_WAIT_JOIN, &team->join_barrier);
-  if (climb (member, size, JOIN)
+  if (gomp_combine_arrival (member, size, GOMP_JOIN_BARRIER)
       && fetch_add (&team->join_barrier, 1, SEQ_CST) + 1
-             == phase + quota (size))
+             == phase + gomp_worker_arrivals (size))
     gomp_notify (&team->wakeups, gomp_member_wake_mask (0));
-  gomp_work_until (self, join_gate_opened, &wait, true);
+  /* The rest of the program is the primary's to run.  */
+  if (!gomp_try_work_until (self, &worker_rule, &wait))
+    gomp_fatal_in_child ("the end of the region");
   member->task.enter_frame = NULL;
 }
 

@@ -1,19 +1,24 @@
 /* Dependences.  The siblings that name an address form a queue, which works
    like a fair reader-writer lock.  Every task also reads "all memory", so that
    writing it orders a task against all others.  A finished task leaves its
-   queues, and an empty queue its table.  */
+   queues, and an empty queue its table.
+
+   The tasks of a mutexinoutset run in the order of their creation, as they do
+   on libgomp, so that a sum which they add to is rounded the same way.  */
 
 #include <string.h>
 
-#include "task/depend-table.h"
 #include "task/depend.h"
-#include "sync/mutex.h"
-#include "sync/pool.h"
+#include "base/error.h"
+#include "sync/spinlock.h"
 #include "task/scheduler.h"
+#include "team/pool.h"
 
 enum
 {
-  FIRST_BITS = 4
+  FIRST_BITS = 4,
+  /* A table that has grown beyond this shrinks again once it is empty.  */
+  KEPT_BITS = 10
 };
 
 /* The compiler's list is either { N, outs, N addresses } or { 0, N, outs,
@@ -118,14 +123,6 @@ gomp_free_dependences (struct gomp_thread *self, struct gomp_task *parent)
   gomp_block_give (self, table, sizeof *table);
 }
 
-bool
-gomp_has_dependents (const struct gomp_task *parent)
-{
-  /* Acquire: pairs with gomp_remove_dependences.  */
-  return parent->child_dependences
-         && load_acquire (&parent->child_dependences->tasks);
-}
-
 static struct gomp_depend_queue *
 find_queue (struct gomp_thread *self, struct gomp_depend_table *table,
             void *address)
@@ -154,8 +151,9 @@ drop_queue (struct gomp_thread *self, struct gomp_depend_table *table,
   while (*link != queue)
     link = &(*link)->next_in_bucket;
   *link = queue->next_in_bucket;
-  table->queues--;
   gomp_block_give (self, queue, sizeof *queue);
+  if (--table->queues == 0 && table->bits > KEPT_BITS)
+    rehash (self, table, FIRST_BITS);
 }
 
 static struct gomp_task_extra *
@@ -165,14 +163,20 @@ extra_of (struct gomp_depend_link *link)
                   - offsetof (struct gomp_task_extra, links));
 }
 
-/* Whether LINK can be granted along with PREVIOUS, which may be null.  */
+/* Whether the tasks of two links in one queue may run at the same time.  */
 static bool
-may_follow (const struct gomp_depend_link *previous,
-            const struct gomp_depend_link *link)
+are_compatible (const struct gomp_depend_link *a,
+                const struct gomp_depend_link *b)
 {
-  return !previous
-         || (previous->granted && previous->kind == link->kind
-             && link->kind != GOMP_DEPEND_OUT);
+  return a->kind == b->kind
+         && (a->kind == GOMP_DEPEND_IN || a->kind == GOMP_DEPEND_INOUTSET);
+}
+
+static bool
+may_be_granted (const struct gomp_depend_link *link)
+{
+  const struct gomp_depend_link *previous = link->previous;
+  return !previous || (previous->granted && are_compatible (previous, link));
 }
 
 static void
@@ -197,39 +201,32 @@ add_link (struct gomp_task_extra *extra, struct gomp_depend_queue *queue,
       *(queue->last ? &queue->last->next : &queue->first) = link;
       queue->last = link;
     }
-  link->granted = may_follow (link->previous, link);
+  link->granted = may_be_granted (link);
   extra->unmet += !link->granted;
-  extra->has_mutex |= kind == GOMP_DEPEND_MUTEXINOUTSET;
 }
 
 #define FOR_EACH_LINK(link, extra)                                            \
   for (struct gomp_depend_link *link = (extra)->links;                        \
        link < (extra)->links + (extra)->link_count; link++)
 
-/* All of TASK's links are granted.  Take every mutexinoutset that it is in, or
-   none and wait for one.  */
-static bool
-take_mutexes (struct gomp_task *task)
+/* Mark the siblings that the undeferred TASK must wait for, so that its parent
+   can run those first.  */
+static void
+mark_awaited (const struct gomp_task *task)
 {
-  if (!task->extra->has_mutex)
-    return true;
   FOR_EACH_LINK (link, task->extra)
-    if (link->queue->exclusive)
-      {
-        task->next = link->queue->contenders;
-        link->queue->contenders = task;
-        return false;
-      }
-  FOR_EACH_LINK (link, task->extra)
-    if (link->kind == GOMP_DEPEND_MUTEXINOUTSET)
-      link->queue->exclusive = task;
-  return true;
+    for (struct gomp_depend_link *earlier = link->previous;
+         earlier && !link->granted; earlier = earlier->previous)
+      if (!are_compatible (earlier, link))
+        store_relaxed (&extra_of (earlier)->awaited, true);
 }
 
+/* Keep the count of blocked tasks in TASK's group.  The table is locked.  */
 static void
-add_to (uint32_t *counter, int amount)
+count_blocked (const struct gomp_task *task, int change)
 {
-  store_release (counter, *counter + amount);
+  if (task->flags & GOMP_TASK_IN_GROUP)
+    store_relaxed (&task->group->blocked, task->group->blocked + change);
 }
 
 bool
@@ -239,7 +236,7 @@ gomp_add_dependences (struct gomp_thread *self, struct gomp_task *task,
   struct gomp_depend_table *table = table_of (self, task->parent);
   struct depend_list list = decode_list (depend);
 
-  gomp_mutex_lock (&table->lock);
+  gomp_spinlock_lock (&table->lock);
   add_link (task->extra, &table->all_memory, GOMP_DEPEND_IN);
   for (size_t i = 0; i < list.count; i++)
     {
@@ -247,12 +244,15 @@ gomp_add_dependences (struct gomp_thread *self, struct gomp_task *task,
       enum gomp_depend_kind kind = decode_item (&list, i, &address);
       add_link (task->extra, find_queue (self, table, address), kind);
     }
-  bool ready = !task->extra->unmet && take_mutexes (task);
-  add_to (&table->tasks, 1);
-  add_to (&table->runnable, ready);
+  bool ready = !task->extra->unmet;
+  if (!ready)
+    count_blocked (task, 1);
+  if (!ready && task->flags & GOMP_TASK_UNDEFERRED)
+    mark_awaited (task);
+  store_relaxed (&table->tasks, table->tasks + 1);
   in_program_order ();
   store_relaxed (&task->status, ready ? GOMP_TASK_QUEUED : GOMP_TASK_BLOCKED);
-  gomp_mutex_unlock (&table->lock);
+  gomp_spinlock_unlock (&table->lock);
   return ready;
 }
 
@@ -260,25 +260,25 @@ gomp_add_dependences (struct gomp_thread *self, struct gomp_task *task,
 struct release
 {
   struct gomp_depend_table *table;
-  struct gomp_task *ready;
+  struct gomp_task *ready, **end;
   bool wake_parent;
 };
 
 static void
 release_task (struct release *release, struct gomp_task *task)
 {
-  if (!take_mutexes (task))
-    return;
-  add_to (&release->table->runnable, 1);
+  count_blocked (task, -1);
   if (task->flags & GOMP_TASK_UNDEFERRED)
-    release->wake_parent = true;
-  else
     {
-      task->next = release->ready;
-      release->ready = task;
+      release->wake_parent = true;
+      /* Sequentially consistent: the parent watches this, and may sleep.  */
+      store_seq_cst (&task->status, GOMP_TASK_QUEUED);
+      return;
     }
-  /* Release: the parent of an undeferred task watches this.  */
-  store_release (&task->status, GOMP_TASK_QUEUED);
+  task->next = NULL;
+  *release->end = task;
+  release->end = &task->next;
+  store_relaxed (&task->status, GOMP_TASK_QUEUED);
 }
 
 static void
@@ -289,15 +289,8 @@ remove_link (struct gomp_thread *self, struct release *release,
   *(link->previous ? &link->previous->next : &queue->first) = link->next;
   *(link->next ? &link->next->previous : &queue->last) = link->previous;
 
-  while (queue->contenders && !queue->exclusive)
-    {
-      struct gomp_task *task = queue->contenders;
-      queue->contenders = task->next;
-      release_task (release, task);
-    }
   if (!link->previous)
-    for (link = link->next;
-         link && !link->granted && may_follow (link->previous, link);
+    for (link = link->next; link && !link->granted && may_be_granted (link);
          link = link->next)
       {
         link->granted = true;
@@ -308,48 +301,18 @@ remove_link (struct gomp_thread *self, struct release *release,
     drop_queue (self, release->table, queue);
 }
 
-static void
-unlock_and_wake (struct gomp_depend_table *table, bool wake_parent)
-{
-  struct gomp_member *owner = table->owner;
-  uint32_t wake_at = load_relaxed (&table->wake_at);
-  wake_parent |= wake_at && (table->tasks <= wake_at || !table->runnable);
-  gomp_mutex_unlock (&table->lock);
-  if (wake_parent)
-    {
-      /* An update that changes nothing orders our stores for gomp_notify.  */
-      fetch_add (&owner->team->wakeups.sleepers, 0, SEQ_CST);
-      gomp_notify (&owner->team->wakeups, gomp_member_wake_mask (owner->num));
-    }
-}
-
-void
-gomp_dependent_detached (struct gomp_task *task)
+struct gomp_task *
+gomp_remove_dependences (struct gomp_thread *self, struct gomp_task *task)
 {
   struct gomp_depend_table *table = task->parent->child_dependences;
-  gomp_mutex_lock (&table->lock);
-  add_to (&table->runnable, -1);
-  unlock_and_wake (table, false);
-}
-
-struct gomp_task *
-gomp_remove_dependences (struct gomp_thread *self, struct gomp_task *task,
-                         const struct gomp_timing *timing)
-{
-  struct release release = { .table = task->parent->child_dependences };
-  gomp_mutex_lock (&release.table->lock);
-  if (task->extra->has_mutex)
-    FOR_EACH_LINK (link, task->extra)
-      if (link->queue->exclusive == task)
-        link->queue->exclusive = NULL;
+  struct release release = { .table = table, .end = &release.ready };
+  gomp_spinlock_lock (&table->lock);
   FOR_EACH_LINK (link, task->extra)
     remove_link (self, &release, link);
-
-  if (timing && task->fn)
-    gomp_weigh_dependent (release.table, timing);
-  if (!(task->flags & GOMP_TASK_HAS_EVENT))
-    add_to (&release.table->runnable, -1);
-  add_to (&release.table->tasks, -1);
-  unlock_and_wake (release.table, release.wake_parent);
+  /* Release: pairs with gomp_dependent_count.  */
+  store_release (&table->tasks, table->tasks - 1);
+  gomp_spinlock_unlock (&table->lock);
+  if (release.wake_parent)
+    gomp_wake_member (table->owner);
   return release.ready;
 }

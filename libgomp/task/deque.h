@@ -1,116 +1,122 @@
-/* A member's queue of ready tasks, after Chase and Lev.  The owner pushes and
-   pops at the bottom; thieves take from the top.  The indices only ever count
-   on, and may wrap.  */
+/* A queue of ready tasks, from the oldest at TOP to the newest below BOTTOM.
+
+   Only its owner adds tasks, and needs no lock for that.  Taking one needs the
+   lock.  That costs the owner no more than the fence of a lock-free deque, and
+   lets any thread take a task from the middle: a wait may run only certain
+   tasks, and must reach those whatever lies above or below them.
+
+   The team keeps a rough count of all its queued tasks, in TASK_ROOM.  A deque
+   reports to that in batches, and never more than it holds.  */
 
 #ifndef GOMP_DEQUE_H
 #define GOMP_DEQUE_H
 
 #include "records.h"
+#include "sync/spinlock.h"
 
-struct gomp_deque_slots
+#define GOMP_REPORT_BATCH 32
+
+/* A deque that has grown beyond this gives its memory back once it is empty.
+ */
+#define GOMP_KEPT_CAPACITY 4096
+
+/* Whether TASK will do.  The deque is locked, so TASK stays as it is.  */
+typedef bool gomp_task_filter (const struct gomp_task *task, void *argument);
+
+/* What to look for in a deque.  */
+struct gomp_task_query
 {
-  uint32_t mask;
-  struct gomp_deque_slots *outgrown; /* A thief may still read it.  */
-  struct gomp_task *tasks[];
+  gomp_task_filter *filter;
+  void *argument;
+  bool newest;       /* Search from the bottom.  Only the owner may.  */
+  uint32_t depth;    /* How many tasks to consider.  */
+  uint32_t rejected; /* Rises for each that would not do.  */
 };
+
+/* In all these, TEAM is where DEQUE reports to, or null.  */
 
 #pragma GCC visibility push(hidden)
 
-/* Make room for one more task in MEMBER's deque.  */
-void gomp_deque_make_room (struct gomp_member *member);
+/* Remove the first task that QUERY accepts, or return null.  */
+struct gomp_task *gomp_deque_search (struct gomp_deque *deque,
+                                     struct gomp_team *team,
+                                     struct gomp_task_query *query);
+
+void gomp_deque_resize (struct gomp_deque *deque, uint32_t capacity);
+void gomp_deque_report (struct gomp_deque *deque, struct gomp_team *team);
 
 #pragma GCC visibility pop
 
-/* For the owner: whether at least COUNT tasks are queued.  */
-INLINE bool
-gomp_deque_holds (struct gomp_member *member, uint32_t count)
-{
-  uint32_t bottom = member->deque.bottom;
-  if (bottom - member->known_top < count)
-    return false;
-  /* Acquire: the thieves have read the slots that this frees.  */
-  member->known_top = load_acquire (&member->deque.top);
-  return bottom - member->known_top >= count;
-}
-
-/* For the owner, who needs only an estimate.  */
-INLINE uint32_t
+/* Others may take tasks at any moment, so this is only an upper bound.  */
+INLINE int32_t
 gomp_deque_length (const struct gomp_deque *deque)
 {
-  uint32_t top = load_relaxed (&deque->top);
-  return deque->bottom - top;
+  /* Acquire: whoever moved TOP has finished with the slots that this frees. */
+  uint32_t top = load_acquire (&deque->top);
+  return load_relaxed (&deque->bottom) - top;
+}
+
+INLINE struct gomp_task **
+gomp_deque_slot (const struct gomp_deque *deque, uint32_t index)
+{
+  return &deque->slots[index & (deque->capacity - 1)];
 }
 
 INLINE void
-gomp_deque_push (struct gomp_member *member, struct gomp_task *task)
+gomp_deque_push (struct gomp_deque *deque, struct gomp_team *team,
+                 struct gomp_task *task)
 {
-  struct gomp_deque *deque = &member->deque;
-  uint32_t bottom = deque->bottom;
-  if (unlikely (!deque->slots
-                || bottom - member->known_top > deque->slots->mask))
-    gomp_deque_make_room (member);
-  store_relaxed (&deque->slots->tasks[bottom & deque->slots->mask], task);
-  /* Release: publishes the task.  */
-  store_release (&deque->bottom, bottom + 1);
+  uint32_t length = gomp_deque_length (deque);
+  if (unlikely (length == deque->capacity))
+    gomp_deque_resize (deque, length ? 2 * length : 2 * GOMP_REPORT_BATCH);
+  /* The second batch keeps a length that wavers from reporting each time.  */
+  if (unlikely (length
+                >= load_relaxed (&deque->reported) + 2 * GOMP_REPORT_BATCH)
+      && team)
+    gomp_deque_report (deque, team);
+  *gomp_deque_slot (deque, deque->bottom) = task;
+  /* Sequentially consistent: publishes the task, for gomp_notify.  It is also
+     the full flush that creating a deferred task implies.  */
+  store_seq_cst (&deque->bottom, deque->bottom + 1);
 }
 
-/* For the owner: the newest task, or null.  */
-INLINE struct gomp_task *
-gomp_deque_pop (struct gomp_member *member)
+/* DEQUE is locked, and has just lost a task.  */
+INLINE void
+gomp_deque_unlock (struct gomp_deque *deque, struct gomp_team *team)
 {
-  struct gomp_deque *deque = &member->deque;
-  if (deque->bottom == member->known_top)
+  if (unlikely ((uint32_t)gomp_deque_length (deque) < deque->reported))
+    {
+      store_relaxed (&deque->reported, deque->reported - GOMP_REPORT_BATCH);
+      fetch_add (&team->task_room, GOMP_REPORT_BATCH, RELAXED);
+    }
+  gomp_spinlock_unlock (&deque->lock);
+}
+
+/* For the owner: remove the newest task if FILTER accepts that.  */
+INLINE struct gomp_task *
+gomp_deque_pop (struct gomp_deque *deque, struct gomp_team *team,
+                gomp_task_filter *filter, void *argument)
+{
+  if (!gomp_deque_length (deque))
     return NULL;
-
-  /* Sequentially consistent: we see a thief's claim, or it sees ours.  */
-  uint32_t at = deque->bottom - 1;
-  store_seq_cst (&deque->bottom, at);
-  uint32_t top = member->known_top = load_seq_cst (&deque->top);
-  struct gomp_task *task = deque->slots->tasks[at & deque->slots->mask];
-  if (likely ((int32_t)(at - top) > 0))
-    return task;
-
-  /* It was the last, if any, and thieves compete for that one.  */
-  if (top != at || !compare_exchange (&deque->top, &top, at + 1, SEQ_CST))
+  gomp_spinlock_lock (&deque->lock);
+  uint32_t newest = deque->bottom - 1;
+  struct gomp_task *task = *gomp_deque_slot (deque, newest);
+  if (likely (deque->top != deque->bottom && filter (task, argument)))
+    store_relaxed (&deque->bottom, newest);
+  else
     task = NULL;
-  store_relaxed (&deque->bottom, at + 1);
-  member->known_top = at + 1;
+  gomp_deque_unlock (deque, team);
   return task;
 }
 
-/* For a thief: the oldest task and in *AT its index, or null.  Until claimed,
-   it may be run and reused at any moment.  */
-INLINE struct gomp_task *
-gomp_deque_peek (struct gomp_deque *deque, uint32_t *at)
+/* For the owner: give back the memory that a burst of tasks needed.  */
+INLINE void
+gomp_deque_trim (struct gomp_deque *deque)
 {
-  *at = load_seq_cst (&deque->top);
-  if ((int32_t)(load_seq_cst (&deque->bottom) - *at) <= 0)
-    return NULL;
-  struct gomp_deque_slots *slots = load_acquire (&deque->slots);
-  return load_relaxed (&slots->tasks[*at & slots->mask]);
-}
-
-INLINE bool
-gomp_deque_claim (struct gomp_deque *deque, uint32_t at)
-{
-  return compare_exchange (&deque->top, &at, at + 1, SEQ_CST);
-}
-
-/* For the owner: the oldest task, or null.  */
-INLINE struct gomp_task *
-gomp_deque_shift (struct gomp_member *member)
-{
-  struct gomp_deque *deque = &member->deque;
-  while (gomp_deque_holds (member, 1))
-    {
-      uint32_t at = member->known_top;
-      if (gomp_deque_claim (deque, at))
-        {
-          member->known_top = at + 1;
-          return deque->slots->tasks[at & deque->slots->mask];
-        }
-    }
-  return NULL;
+  if (unlikely (deque->capacity > GOMP_KEPT_CAPACITY)
+      && !gomp_deque_length (deque))
+    gomp_deque_resize (deque, 2 * GOMP_REPORT_BATCH);
 }
 
 #endif

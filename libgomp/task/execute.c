@@ -1,8 +1,15 @@
 /* Running a task, and all that follows from its end.  */
 
 #include "task/execute.h"
+#include "base/error.h"
+#include "base/self.h"
+#include "debug/breakpoints.h"
+#include "task/counts.h"
+#include "task/depend.h"
+#include "task/deque.h"
+#include "task/scheduler.h"
 #include "task/shared-queue.h"
-#include "task/task.h"
+#include "team/pool.h"
 
 NOINLINE void
 gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data)
@@ -11,16 +18,20 @@ gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data)
   gomp_call_body (task, fn, data);
 }
 
-static void
-wake_member (struct gomp_member *member)
-{
-  gomp_notify (&member->team->wakeups, gomp_member_wake_mask (member->num));
-}
-
 static struct gomp_taskgroup *
 counting_group (const struct gomp_task *task)
 {
   return task->flags & GOMP_TASK_IN_GROUP ? task->group : NULL;
+}
+
+/* Settle a subtree with GROUP.  Return whether its owner may have something to
+   do: go on, or run what the tasks that are left depend on.  */
+static bool
+settle_group (struct gomp_taskgroup *group)
+{
+  bool has_blocked = load_relaxed (&group->blocked);
+  return fetch_add (&group->settled, GOMP_SUBTREE, SEQ_CST) + GOMP_SUBTREE == 0
+         || has_blocked;
 }
 
 /* Settle UNITS with PARENT, which runs or ran as OWNER, and a subtree with
@@ -33,16 +44,13 @@ settle_shared (struct gomp_thread *self, struct gomp_task *parent,
 {
   for (;;)
     {
-      bool wake = group
-                  && fetch_add (&group->settled, GOMP_SUBTREE, SEQ_CST)
-                             + GOMP_SUBTREE
-                         == 0;
+      bool wake = group && settle_group (group);
       gomp_task_count left
           = fetch_add (&parent->settled, units, SEQ_CST) + units;
       if (left != GOMP_ORPHANED)
         {
           if (wake || !(left & (GOMP_CHILDREN | GOMP_ORPHANED)))
-            wake_member (owner);
+            gomp_wake_member (owner);
           return;
         }
 
@@ -110,7 +118,7 @@ gomp_queue_task (struct gomp_member *member, struct gomp_task *task)
   if (task->extra && task->extra->priority)
     gomp_shared_put (member->team, task);
   else
-    gomp_deque_push (member, task);
+    gomp_deque_push (&member->deque, member->team, task);
   gomp_offer_task (member->team);
 }
 
@@ -122,14 +130,21 @@ is_fulfilled (void *task)
          == GOMP_TASK_FINISHED;
 }
 
+static bool
+no_task (const struct gomp_task *task UNUSED, void *object UNUSED)
+{
+  return false;
+}
+
+static const struct gomp_wait_rule event_rule
+    = { .is_over = is_fulfilled, .may_run = no_task, .is_local = true };
+
 /* The body of TASK, which has an event, has returned.  Return whether the task
    is ours to finish; if not, it may already be gone.  */
 static bool
 outlast_event (struct gomp_thread *self, struct gomp_task *task)
 {
   bool undeferred = task->flags & GOMP_TASK_UNDEFERRED;
-  if (task->extra->link_count)
-    gomp_dependent_detached (task);
   store_relaxed (&task->status, GOMP_TASK_DETACHED);
   /* Acquire and release: the later of the two sees all that the other did.  */
   if (fetch_and (&task->extra->event_holds, ~GOMP_HOLD_BODY, ACQ_REL)
@@ -138,7 +153,7 @@ outlast_event (struct gomp_thread *self, struct gomp_task *task)
   if (undeferred)
     {
       gomp_begin_wait (self->task, GOMP_WAIT_EVENT, task);
-      gomp_work_until (self, is_fulfilled, task, false);
+      gomp_work_until (self, &event_rule, task);
       gomp_end_wait (self->task);
     }
   return undeferred;
@@ -160,7 +175,7 @@ omp_fulfill_event (struct gomp_task *task)
   bool undeferred = task->flags & GOMP_TASK_UNDEFERRED;
   store_seq_cst (&task->status, GOMP_TASK_FINISHED);
   if (undeferred)
-    wake_member (member);
+    gomp_wake_member (member);
   else
     {
       gomp_shared_put (member->team, task);
@@ -172,16 +187,14 @@ omp_fulfill_event (struct gomp_task *task)
 EXPORT_ALIAS (omp_fulfill_event_, omp_fulfill_event);
 
 static NOINLINE void
-release_extra (struct gomp_thread *self, struct gomp_task *task,
-               const struct gomp_timing *timing)
+release_extra (struct gomp_thread *self, struct gomp_task *task)
 {
   struct gomp_task_extra *extra = task->extra;
-  struct gomp_task *ready = extra->link_count
-                                ? gomp_remove_dependences (self, task, timing)
-                                : NULL;
+  struct gomp_task *ready
+      = extra->link_count ? gomp_remove_dependences (self, task) : NULL;
   task->extra = NULL;
   in_program_order ();
-  gomp_block_give (self, extra, extra->size);
+  gomp_block_give (self, extra, (size_t)1 << extra->size_bits);
 
   while (ready)
     {
@@ -191,45 +204,19 @@ release_extra (struct gomp_thread *self, struct gomp_task *task,
     }
 }
 
-/* The body of a task that has an extra block, or whose TIMING is wanted.  */
-static NOINLINE void
-run_special (struct gomp_thread *self, struct gomp_task *task,
-             struct gomp_timing *timing)
-{
-  if (timing)
-    timing->start = gomp_now ();
-  if (task->extra && task->extra->has_range)
-    gomp_run_range (self, task);
-  else if (!gomp_is_discarded (task))
-    gomp_execute (self, task,
-                  task->extra && task->extra->is_target_region
-                      ? gomp_run_deferred_target
-                      : task->fn);
-  if (timing)
-    timing->end = gomp_now ();
-}
-
 void
-gomp_run_task (struct gomp_thread *self, struct gomp_task *task,
-               struct gomp_timing *timing)
+gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
 {
   struct gomp_member *creator = task->member;
-  struct gomp_timing own_timing;
   if (unlikely (load_relaxed (&task->status) == GOMP_TASK_FINISHED))
-    {
-      creator = task->parent->member;
-      timing = NULL;
-    }
+    creator = task->parent->member;
   else
     {
-      if (unlikely (task->extra || timing))
-        {
-          /* The throttle goes by how long dependent tasks take.  */
-          if (!timing && task->extra->link_count)
-            timing = &own_timing;
-          run_special (self, task, timing);
-        }
-      else if (likely (!gomp_is_discarded (task)))
+      if (unlikely (gomp_is_discarded (task)))
+        ;
+      else if (unlikely (task->extra) && task->extra->runner)
+        task->extra->runner (self, task);
+      else
         gomp_execute (self, task, task->fn);
       gomp_free_task_data (self, task);
       if (unlikely (task->flags & GOMP_TASK_HAS_EVENT)
@@ -238,7 +225,7 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task,
       store_relaxed (&task->status, GOMP_TASK_FINISHED);
     }
   if (task->extra)
-    release_extra (self, task, timing);
+    release_extra (self, task);
 
   struct gomp_task *parent = task->parent;
   if (likely (gomp_descendants_done (task)))

@@ -3,15 +3,33 @@
 
    A free task record has no frames, wait, extra block, data block or
    dependence table, and nothing outstanding, so that creating a task need not
-   clear them.  In the pool it has no stand-in either.  */
+   clear them.  In the pool it has no spare child either.  */
 
 #ifndef GOMP_EXECUTE_H
 #define GOMP_EXECUTE_H
 
+#include "base/self.h"
 #include "debug/breakpoints.h"
+#include "records.h"
 #include "task/depend.h"
-#include "sync/pool.h"
-#include "task/scheduler.h"
+#include "task/taskgroup.h"
+#include "team/pool.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Call FN (DATA) as the body of TASK, which is current.  */
+void gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data);
+
+/* Run TASK, which its parent counts, and finish it.  */
+void gomp_run_task (struct gomp_thread *self, struct gomp_task *task);
+
+/* Finish TASK, which was its parent's spare child and has left descendants. */
+void gomp_abandon_task (struct gomp_thread *self, struct gomp_task *task);
+
+/* Queue TASK, whose dependences are met.  */
+void gomp_queue_task (struct gomp_member *member, struct gomp_task *task);
+
+#pragma GCC visibility pop
 
 /* Where a task's data is, if not in its record.  */
 struct __attribute__ ((may_alias)) gomp_data_block
@@ -63,18 +81,6 @@ gomp_free_task (struct gomp_thread *self, struct gomp_task *task)
   gomp_pool_give (self, GOMP_TASK_POOL, task);
 }
 
-/* Count TASK in its parent, which is the current task, and in its group.  */
-INLINE void
-gomp_count_task (struct gomp_task *task, gomp_task_count units)
-{
-  task->parent->pending += units;
-  if (task->group && task->group->owner == task->parent)
-    {
-      task->flags |= GOMP_TASK_IN_GROUP;
-      task->group->pending += GOMP_SUBTREE;
-    }
-}
-
 /* A task that stands for a taskwait has no body.  One whose data has
    destructors, or that may have to fulfil its own event, always runs.  */
 INLINE bool
@@ -97,10 +103,13 @@ gomp_call_body (struct gomp_task *task, void (*fn) (void *), void *data)
   gomp_announce (ompd_bp_task_end);
 }
 
-/* Ready TASK to run on top of CURRENT.  */
+/* Ready TASK to run on top of CURRENT.  If it was DEFERRED, it still counts
+   among the team's unfinished tasks, and leaves room for one fewer.  */
 INLINE void
-gomp_stack_task (struct gomp_task *task, struct gomp_task *current)
+gomp_stack_task (struct gomp_task *task, struct gomp_task *current,
+                 bool deferred)
 {
+  task->queue_limit = current->queue_limit - deferred;
   task->member = current->member;
   task->scheduler = current;
   task->stack_depth = current->stack_depth + 1;
@@ -111,7 +120,7 @@ INLINE void
 gomp_run_stacked (struct gomp_thread *self, struct gomp_task *current,
                   struct gomp_task *task, void (*fn) (void *), void *data)
 {
-  task->deque_mark = current->member->deque.bottom;
+  gomp_count_one (&self->work.tasks);
   in_program_order ();
   store_relaxed (&task->status, GOMP_TASK_STARTED);
   in_program_order ();
@@ -124,13 +133,13 @@ gomp_run_stacked (struct gomp_thread *self, struct gomp_task *current,
   in_program_order ();
 }
 
-/* Run FN as the body of TASK, which is not a stand-in.  */
+/* Run FN as the body of TASK, which is not a spare child.  */
 INLINE void
 gomp_execute (struct gomp_thread *self, struct gomp_task *task,
               void (*fn) (void *))
 {
   struct gomp_task *current = self->task;
-  gomp_stack_task (task, current);
+  gomp_stack_task (task, current, !(task->flags & GOMP_TASK_UNDEFERRED));
   gomp_run_stacked (self, current, task, fn, gomp_task_data (task));
   gomp_drop_spare_children (self, task);
 }

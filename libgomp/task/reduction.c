@@ -6,6 +6,9 @@
 #include <string.h>
 
 #include "task/reduction.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "task/taskgroup.h"
 #include "team/thread.h"
 
 /* The words of the compiler's description.  */

@@ -1,4 +1,4 @@
-/* Taskgroups, and the task reductions that they carry.  */
+/* The task reductions that taskgroups carry.  */
 
 #ifndef GOMP_REDUCTION_H
 #define GOMP_REDUCTION_H
@@ -6,10 +6,6 @@
 #include "records.h"
 
 #pragma GCC visibility push(hidden)
-
-/* taskwait.c.  Ending a group waits for it, and needs GOMP_ENTER.  */
-struct gomp_taskgroup *gomp_begin_taskgroup (struct gomp_thread *self);
-void gomp_end_taskgroup (struct gomp_thread *self);
 
 /* Give REDUCTIONS, in the compiler's format, copies for THREADS threads.
    Return a duplicate for a taskgroup, which lasts as long as they do.  */

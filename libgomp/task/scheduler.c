@@ -1,162 +1,248 @@
 /* Finding a task to run while waiting.  */
 
-#include "task/shared-queue.h"
 #include "task/scheduler.h"
+#include "sync/backoff.h"
+#include "sync/event-count.h"
+#include "sync/futex.h"
+#include "task/deque.h"
+#include "task/execute.h"
+#include "task/shared-queue.h"
 
 enum
 {
-  /* How many deques an idle member looks at between tests of its condition. */
+  /* How many deques an idle thread tries between tests of its condition, and
+     how many before it yields the CPU.  It tries every deque only before it
+     sleeps.  */
   VICTIMS_PER_LOOK = 4,
-  /* And before it yields.  Only before it sleeps does it look at all.  */
   VICTIMS_PER_YIELD = 64,
-  /* How many tasks of each priority it considers ahead of its own deque.  */
-  INBOX_GLANCE = 8,
-  /* Looking at a deque slows its owner, so it gets rarer, to this many polls.
-   */
+  /* How many tasks of a queue it considers at first.  That doubles with each
+     look in vain.  */
+  FIRST_DEPTH = 4,
+  /* Looking at a deque slows its owner.  So the looks get rarer, up to one in
+     this many polls, and rarer still for each task that was rejected.  */
   MAX_LOOK_INTERVAL = 32,
-  /* After a small task a thief stays away, for up to this many polls.  */
-  MAX_DELAY = 1024,
-  /* After one that is only short, it takes a batch more with the next, so that
-     their cache misses overlap.  */
-  SHORT_TASK_NS = 10 * GOMP_SMALL_TASK_NS,
-  BATCH = 15
+  POLLS_PER_REJECTION = 32,
+  /* After this many of its own tasks, a barrier looks for older ones.  */
+  OWN_STREAK = 64,
+  STEALS_PER_MEASUREMENT = 16
+};
+
+/* A deque of another member, whose tasks below END are known to be older than
+   all that we have queued from OWN_END on.  */
+struct older_tasks
+{
+  struct gomp_deque *deque; /* Or null.  */
+  uint32_t end, own_end;
 };
 
 struct search
 {
-  struct gomp_task *current;
-  bool (*done) (void *);
-  void *argument;
-  bool any_task;
-  bool wants_batch;
-  uint32_t until_look; /* Polls before it next tries to steal.  */
-  uint32_t misses;
+  const struct gomp_wait_rule *rule;
+  void *object;
+  struct gomp_member *member;
+  gomp_task_filter *filter; /* The rule's PREFERS or MAY_RUN.  */
+
+  uint32_t victims, depth; /* How far the next look goes.  */
+  uint32_t rejected;       /* In the last look.  */
+  uint32_t misses;         /* Looks in vain, in a row.  */
+  uint32_t until_look;     /* In polls.  */
+
+  struct older_tasks older;
+  uint32_t own_streak;
+
+  struct gomp_member *victim, *last_victim; /* Of this look, and before.  */
+  struct gomp_backoff backoff;
 };
 
-/* TASK may be freed under us, and finished ancestors drop out of its chain, so
-   each link counts only if it still stands after the next has been reached. */
-static bool
-descends_from (const struct gomp_task *task, const struct gomp_task *ancestor)
+INLINE bool
+is_barrier (const struct search *search)
 {
-  uint32_t generation = load_acquire (&task->generation);
-  while (task != ancestor)
-    {
-      const struct gomp_task *parent = load_acquire (&task->parent);
-      if (!parent)
-        return false;
-      uint32_t parent_generation = load_acquire (&parent->generation);
-      if (load_acquire (&task->parent) != parent
-          || load_acquire (&task->generation) != generation)
-        return false;
-      task = parent;
-      generation = parent_generation;
-    }
-  return true;
+  return !search->rule->may_run;
 }
 
 /* A member that is late to see its barrier open must not take a task that was
-   made after that: it might not even belong to the region.  */
+   made after that: it might not even belong to the region.  Any other wait may
+   finish a task whose event was fulfilled, which runs none of the program.  */
 static bool
-is_eligible (const struct gomp_task *task, const void *argument)
+is_eligible (const struct gomp_task *task, void *argument)
 {
   const struct search *search = argument;
-  return search->any_task ? !search->done (search->argument)
-                          : descends_from (task, search->current);
+  if (is_barrier (search))
+    return !search->rule->is_over (search->object);
+  return task->status == GOMP_TASK_FINISHED
+         || search->filter (task, search->object);
 }
 
-/* Move tasks from DEQUE to MEMBER's own, as long as that leaves plenty.  */
-static void
-take_batch (struct gomp_member *member, struct gomp_deque *deque)
+static bool
+is_older (const struct gomp_task *task, void *argument)
 {
-  struct gomp_task *task;
-  uint32_t at, count = BATCH;
-  while (count-- && (task = gomp_deque_peek (deque, &at))
-         && load_relaxed (&deque->bottom) - at > BATCH
-         && gomp_deque_claim (deque, at))
-    {
-      for (size_t line = 0; line < sizeof *task; line += CACHE_LINE)
-        __builtin_prefetch ((char *)task + line, 1);
-      gomp_deque_push (member, task);
-    }
+  const struct older_tasks *older = &((struct search *)argument)->older;
+  return (int32_t)(older->deque->top - older->end) < 0
+         && is_eligible (task, argument);
+}
+
+/* Search DEQUE, or the shared queue if that is null.  */
+static struct gomp_task *
+take (struct search *search, struct gomp_deque *deque,
+      gomp_task_filter *filter, uint32_t depth)
+{
+  struct gomp_member *member = search->member;
+  struct gomp_task_query query = {
+    .filter = filter,
+    .argument = search,
+    .newest = !is_barrier (search) && (!deque || deque == &member->deque),
+    .depth = is_barrier (search) ? 1 : depth,
+  };
+  struct gomp_task *task
+      = deque ? gomp_deque_search (deque, member->team, &query)
+              : gomp_shared_take (member->team, &query);
+  search->rejected += query.rejected;
+  return task;
 }
 
 static struct gomp_task *
-steal (const struct search *search, uint32_t victims)
+take_shared (struct search *search, uint32_t depth)
 {
-  struct gomp_member *member = search->current->member;
+  if (likely (!load_relaxed (&search->member->team->shared_count)))
+    return NULL;
+  return take (search, NULL, is_eligible, depth);
+}
+
+/* The member to steal from next, or null if there is no other.  Each counts
+   from itself, so that thieves spread out, and try their neighbours first.  */
+static struct gomp_member *
+next_victim (struct gomp_member *member)
+{
   /* Acquire: a late worker must see as many members as the size says.  */
   uint32_t size = load_acquire (&member->team->size);
   struct gomp_member **members = load_acquire (&member->team->members);
+  if (member->victim + 1 >= size)
+    member->victim = 0;
+  return size > 1 ? members[(member->num + 1 + member->victim) % size] : NULL;
+}
 
-  /* VICTIM counts from the thief, so that thieves spread out, neighbours
-     first; it stays where there was something to take.  */
-  for (victims = victims < size ? victims : size - 1; victims; victims--)
+static void
+note_older_tasks (struct search *search, struct gomp_deque *deque)
+{
+  search->older = (struct older_tasks){ deque, load_relaxed (&deque->bottom),
+                                        search->member->deque.bottom };
+}
+
+/* libgomp has one queue, so its barriers run all tasks in order of age.  A
+   task may therefore wait for an older one, or poll for it by creating its own
+   successor.  So a barrier leaves its own deque aside for another member's
+   tasks, when it knows that those are older.  */
+static struct gomp_task *
+take_older (struct search *search)
+{
+  struct gomp_member *member = search->member, *victim;
+  struct older_tasks *older = &search->older;
+  if (!gomp_deque_length (&member->deque))
+    return NULL;
+
+  if (!older->deque)
     {
-      if (member->victim + 1 >= size)
-        member->victim = 0;
-      struct gomp_deque *deque
-          = &members[(member->num + 1 + member->victim) % size]->deque;
-      struct gomp_task *task;
-      uint32_t at;
-      while ((task = gomp_deque_peek (deque, &at))
-             && is_eligible (task, search))
-        if (gomp_deque_claim (deque, at))
-          {
-            if (search->wants_batch)
-              take_batch (member, deque);
-            return task;
-          }
-      member->victim++;
+      if (++search->own_streak % OWN_STREAK == 0
+          && (member->victim++, victim = next_victim (member)))
+        note_older_tasks (search, &victim->deque);
+      return NULL;
+    }
+  if ((int32_t)(load_relaxed (&member->deque.top) - older->own_end) < 0)
+    return NULL;
+  struct gomp_task *task = take (search, older->deque, is_older, 1);
+  if (!task)
+    older->deque = NULL;
+  return task;
+}
+
+static struct gomp_task *
+steal (struct search *search)
+{
+  struct gomp_member *member = search->member, *victim;
+  uint32_t others = load_relaxed (&member->team->size) - 1;
+  uint32_t depth = search->rule->is_local ? 1 : search->depth;
+  for (uint32_t i = 0;
+       i < search->victims && i < others && (victim = next_victim (member));
+       i++, member->victim++)
+    {
+      struct gomp_task *task
+          = take (search, &victim->deque, is_eligible, depth);
+      if (!task)
+        continue;
+      if (is_barrier (search))
+        note_older_tasks (search, &victim->deque);
+      search->victim = victim;
+      return task;
     }
   return NULL;
 }
 
 static struct gomp_task *
-take_from_inbox (const struct search *search, uint32_t depth)
+find_task (struct search *search, gomp_task_filter *filter)
 {
-  struct gomp_team *team = search->current->member->team;
-  return unlikely (load_relaxed (&team->shared_count))
-             ? gomp_shared_take (team, depth, is_eligible, search)
-             : NULL;
+  search->filter = filter;
+  struct gomp_task *task = take_shared (search, FIRST_DEPTH);
+  if (!task && is_barrier (search))
+    task = take_older (search);
+  if (!task)
+    task = take (search, &search->member->deque, is_eligible, UINT32_MAX);
+  if (!task)
+    task = take_shared (search, UINT32_MAX);
+  return task ? task : steal (search);
 }
 
-/* A barrier runs the oldest task first.  Otherwise one that polls, by creating
-   its successor, would keep the task that it waits for from ever running.  */
-INLINE struct gomp_task *
-take_nearby (const struct search *search)
+/* Look for a task once, THOROUGHLY if the thread would sleep next.  */
+static struct gomp_task *
+look (struct search *search, const struct gomp_waiter *waiter, bool thoroughly)
 {
-  struct gomp_member *member = search->current->member;
-  struct gomp_task *task = take_from_inbox (search, INBOX_GLANCE);
-  if (!task)
-    task = search->any_task ? gomp_deque_shift (member)
-                            : gomp_pop_descendant (member, search->current);
-  return task ? task : take_from_inbox (search, UINT32_MAX);
+  search->victims = thoroughly           ? UINT32_MAX
+                    : waiter->spin.polls ? VICTIMS_PER_LOOK
+                                         : VICTIMS_PER_YIELD;
+  search->depth = thoroughly || search->misses > 24
+                      ? UINT32_MAX
+                      : (uint32_t)FIRST_DEPTH << search->misses;
+  search->rejected = 0;
+  search->victim = NULL;
+
+  const struct gomp_wait_rule *rule = search->rule;
+  struct gomp_task *task
+      = rule->prefers ? find_task (search, rule->prefers) : NULL;
+  return task ? task : find_task (search, rule->may_run);
 }
 
 static void
-run_stolen (struct gomp_thread *self, struct search *search,
-            struct gomp_task *task)
+postpone_next_look (const struct gomp_thread *self, struct search *search)
 {
-  struct gomp_member *member = self->task->member;
-  /* There may be more where this came from.  */
-  gomp_offer_task (member->team);
+  /* The polls of a thread that shares its CPU are far apart already.  */
+  if (!self->history.shared_cpu_waits)
+    search->until_look
+        = (search->misses < 5 ? 1u << search->misses : MAX_LOOK_INTERVAL)
+          + search->rejected * POLLS_PER_REJECTION;
+  search->misses++;
+}
 
-  uint32_t bottom = member->deque.bottom;
-  struct gomp_timing timing = { 0, 0 };
-  gomp_run_task (self, task, &timing);
-  uint64_t taken = timing.end - timing.start;
-  if (member->deque.bottom != bottom || taken > GOMP_SMALL_TASK_NS)
-    self->steal_delay = 0;
-  else if (self->steal_delay < MAX_DELAY)
-    self->steal_delay += self->steal_delay + 1;
-  search->wants_batch
-      = search->any_task && !self->steal_delay && taken < SHORT_TASK_NS;
+/* SELF has run a task that it stole.  Leave the victim alone for as long as
+   that runs more tasks by itself than the two of us did together.  */
+static void
+spare_victim (const struct gomp_thread *self, struct search *search)
+{
+  if (search->victim != search->last_victim)
+    gomp_reset_backoff (&search->backoff, STEALS_PER_MEASUREMENT);
+  search->last_victim = search->victim;
+  if (!gomp_backoff_due (&search->backoff))
+    return;
+  const struct gomp_thread *victim = load_relaxed (&search->victim->thread);
+  while (victim
+         && gomp_back_off (&search->backoff, &victim->work.tasks, 1,
+                           self->work.tasks)
+         && !search->rule->is_over (search->object))
+    ;
 }
 
 /* Fold what the owner has counted into *SETTLED, so that whoever settles the
    rest sees it reach zero, and wakes the owner.  */
 static bool
-share_tally (gomp_task_count *pending, gomp_task_count *settled)
+share_count (gomp_task_count *pending, gomp_task_count *settled)
 {
   if (!*pending)
     return false;
@@ -167,133 +253,87 @@ share_tally (gomp_task_count *pending, gomp_task_count *settled)
 
 /* Return whether there was anything to share.  */
 static bool
-share_tallies (struct gomp_task *task)
+share_counts (struct gomp_task *task)
 {
   struct gomp_taskgroup *group = task->group;
-  return share_tally (&task->pending, &task->settled)
+  return share_count (&task->pending, &task->settled)
          || (task->wait == GOMP_WAIT_TASKGROUP
-             && share_tally (&group->pending, &group->settled));
+             && share_count (&group->pending, &group->settled));
 }
 
-/* A member that was woken stops looking for tasks.  */
+/* A member that was woken stops looking for tasks; see gomp_wake_for_task.  */
 INLINE void
-end_scouting (struct gomp_team *team, struct gomp_waiter *waiter)
+stop_searching (struct gomp_team *team, struct gomp_waiter *waiter)
 {
   if (unlikely (waiter->woken) && load_seq_cst (&team->has_searcher))
     store_seq_cst (&team->has_searcher, false);
   waiter->woken = false;
 }
 
-/* Run a task, if WAITER finds one this time.  */
-INLINE bool
+/* Run a task, if it is time to look for one, and there is one.  */
+static bool
 run_one (struct gomp_thread *self, struct search *search,
          struct gomp_waiter *waiter)
 {
-  struct gomp_team *team = search->current->member->team;
-  uint32_t victims = waiter->armed        ? UINT32_MAX
-                     : waiter->spin.polls ? VICTIMS_PER_LOOK
-                                          : VICTIMS_PER_YIELD;
-  struct gomp_task *task = take_nearby (search);
-  if (task)
+  struct gomp_team *team = search->member->team;
+  bool thoroughly = waiter->prepared || team->forked;
+  if (search->until_look && !thoroughly)
     {
-      end_scouting (team, waiter);
-      /* The rest of the inbox may have been left to this scout.  */
-      if (load_relaxed (&team->shared_count))
-        gomp_offer_task (team);
-      gomp_run_task (self, task, NULL);
+      search->until_look--;
+      return false;
     }
-  else if (search->until_look && !waiter->armed)
-    search->until_look--;
-  else if ((task = steal (search, victims)))
+  struct gomp_task *task = look (search, waiter, thoroughly);
+  if (!task)
     {
-      end_scouting (team, waiter);
-      run_stolen (self, search, task);
-      search->until_look = self->steal_delay;
+      postpone_next_look (self, search);
+      return false;
     }
-  /* A crowded thread's polls are far apart already.  */
-  else if (!self->history.shared_cpu_waits)
-    {
-      search->until_look = 1u << search->misses;
-      search->misses += search->until_look < MAX_LOOK_INTERVAL;
-    }
-  return task;
-}
 
-INLINE void
-work (struct gomp_thread *self, struct search search, bool restless)
-{
-  struct gomp_member *member = search.current->member;
-  struct gomp_team *team = member->team;
-  struct gomp_waiter waiter = {
-    .wakeups = &team->wakeups,
-    .wake_mask
-    = gomp_member_wake_mask (member->num)
-      & (search.any_task ? GOMP_WAKE_FOR_ANY_TASK : ~GOMP_WAKE_FOR_ANY_TASK),
-    .restless = restless,
-  };
-
-  while (!search.done (search.argument))
-    {
-      if (unlikely (team->forked))
-        {
-          if (!gomp_run_descendant (self))
-            return;
-          continue;
-        }
-
-      if (waiter.armed)
-        end_scouting (team, &waiter);
-      if (load_relaxed (&team->has_tasks))
-        {
-          waiter.unfenced = true;
-          if (run_one (self, &search, &waiter))
-            {
-              gomp_restart_wait (&waiter);
-              search.misses = 0;
-              continue;
-            }
-        }
-      if (!waiter.armed || !share_tallies (search.current))
-        gomp_idle (&waiter);
-    }
-  end_scouting (team, &waiter);
-}
-
-void
-gomp_work_until (struct gomp_thread *self, bool (*done) (void *),
-                 void *argument, bool any_task)
-{
-  work (self,
-        (struct search){ .current = self->task,
-                         .done = done,
-                         .argument = argument,
-                         .any_task = any_task },
-        false);
-}
-
-void
-gomp_work_patiently (struct gomp_thread *self, bool (*done) (void *),
-                     void *argument)
-{
-  work (self,
-        (struct search){
-            .current = self->task, .done = done, .argument = argument },
-        true);
+  stop_searching (team, waiter);
+  /* There may be more where this came from, that were left for us to find.  */
+  if (search->victim || load_relaxed (&team->shared_count))
+    gomp_offer_task (team);
+  gomp_run_task (self, task);
+  if (search->victim)
+    spare_victim (self, search);
+  search->misses = search->until_look = 0;
+  gomp_restart_wait (waiter);
+  return true;
 }
 
 bool
-gomp_run_descendant (struct gomp_thread *self)
+gomp_try_work_until (struct gomp_thread *self,
+                     const struct gomp_wait_rule *rule, void *object)
 {
-  struct search search = { .current = self->task };
-  struct gomp_task *task = take_nearby (&search);
-  if (!task)
-    task = steal (&search, UINT32_MAX);
-  if (task)
-    gomp_run_task (self, task, NULL);
-  return task;
+  struct gomp_task *current = self->task;
+  struct gomp_member *member = current->member;
+  struct gomp_team *team = member->team;
+  struct search search = { .rule = rule, .object = object, .member = member };
+  struct gomp_waiter waiter = {
+    .wakeups = &team->wakeups,
+    .wake_mask = gomp_member_wake_mask (member->num)
+                 & (is_barrier (&search) ? GOMP_WAKE_FOR_ANY_TASK
+                                         : ~GOMP_WAKE_FOR_ANY_TASK),
+  };
+
+  while (!rule->is_over (object))
+    {
+      if (waiter.prepared)
+        stop_searching (team, &waiter);
+      if (load_relaxed (&team->has_tasks) && run_one (self, &search, &waiter))
+        continue;
+      if (unlikely (team->forked))
+        return false;
+      if (!waiter.prepared || !share_counts (current))
+        gomp_idle (&waiter);
+    }
+  stop_searching (team, &waiter);
+  gomp_deque_trim (&member->deque);
+  return true;
 }
 
-/* Each scout that finds a task wakes two more, so no more wake than needed. */
+/* Waking every sleeper for each task would be wasteful.  So two are woken to
+   search, and nobody else until one of them has found a task, or given up.  */
 void
 gomp_wake_for_task (struct gomp_team *team)
 {
@@ -305,7 +345,7 @@ gomp_wake_for_task (struct gomp_team *team)
         return;
       store_seq_cst (&team->has_searcher, false);
     }
-  /* Those with a low tone are at most about to sleep.  The others alone can
-     tell whether the task is one that they may run.  */
+  /* Nobody sleeps at a barrier, though some may be about to.  The members in
+     other waits alone can tell whether the task is one that they may run.  */
   gomp_notify (&team->wakeups, GOMP_WAKE_ALL);
 }

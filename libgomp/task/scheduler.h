@@ -1,73 +1,64 @@
-/* Running tasks, and waiting for them.
+/* Running tasks while waiting.
 
-   A task counts its children, and its subtrees: children that are unfinished
-   or have unfinished descendants.  A taskgroup counts only the subtrees that
-   start in it.  So a finishing task tells its parent, and nobody else.  */
+   Programs wait while they hold locks, and their tasks wait for each other in
+   ways that the runtime cannot see.  Whether such a program ends depends on
+   which task a thread takes up, and when.  So we choose as libgomp does:
+
+   - A new task is queued, unless the team has more than GOMP_TASKS_PER_THREAD
+     unfinished ones for each thread.  Only then does its creator run it.
+   - A barrier runs any task, the oldest first.
+   - Any other wait runs only tasks that it is waiting for, and of its own
+     thread's the newest first.  */
 
 #ifndef GOMP_SCHEDULER_H
 #define GOMP_SCHEDULER_H
 
-#include "task/deque.h"
-#include "team/thread.h"
+#include "base/error.h"
+#include "records.h"
 #include "sync/event-count.h"
+#include "task/deque.h"
 
-/* The units of a gomp_task_count.  A task that finishes before its descendants
-   is orphaned: it folds PENDING into SETTLED, and the last of them frees it.
- */
-#define GOMP_ORPHANED UINT64_C (1)
-#define GOMP_CHILD UINT64_C (2)
-#define GOMP_SUBTREE (UINT64_C (1) << 32)
-#define GOMP_CHILDREN (GOMP_SUBTREE - GOMP_CHILD)
-
-/* A task that is over sooner costs more to hand over than to run.  */
-#define GOMP_SMALL_TASK_NS 400
-
-/* When a task's body ran, by gomp_now.  */
-struct gomp_timing
-{
-  uint64_t start, end;
-};
-
-/* On a team's wakeups, members that may run any task listen to a low tone, and
-   the others to a high one.  */
+/* On a team's event count, members that may run any task sleep on one of these
+   bits, and the others on one of the rest.  */
 #define GOMP_WAKE_FOR_ANY_TASK 0xffffu
+
+/* One kind of wait.  The functions get the object that is waited for.  */
+struct gomp_wait_rule
+{
+  bool (*is_over) (void *object);
+  gomp_task_filter *may_run; /* Null at a barrier.  */
+  gomp_task_filter *prefers; /* Null, or which of those to run first.  */
+  /* The tasks that it may run are in its own deque, or the shared queue.  It
+     takes others' only as a help, and so does not search for them.  */
+  bool is_local;
+};
 
 #pragma GCC visibility push(hidden)
 
-/* Run tasks, or idle, until DONE (ARGUMENT).  Unless ANY_TASK, which is for
-   barriers, run only descendants of the current task.  In a forked team, give
-   up when there is nothing to run.  */
-void gomp_work_until (struct gomp_thread *self, bool (*done) (void *),
-                      void *argument, bool any_task);
-
-/* Likewise, for a condition that time alone can make true.  */
-void gomp_work_patiently (struct gomp_thread *self, bool (*done) (void *),
-                          void *argument);
-
-/* Run one queued descendant of the current task.  Return false if none.  */
-bool gomp_run_descendant (struct gomp_thread *self);
+/* Run tasks, or idle, until the wait for OBJECT is over.  Return false instead
+   if this is a forked child, and only the lost threads could end the wait.  */
+bool gomp_try_work_until (struct gomp_thread *self,
+                          const struct gomp_wait_rule *rule, void *object);
 
 /* Wake a member that can use a new task.  */
 void gomp_wake_for_task (struct gomp_team *team);
 
-/* execute.c.  Call FN (DATA) as the body of TASK, which is current.  */
-void gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data);
-
-/* Run TASK, which its parent counts, and finish it.  Fill in TIMING unless
-   that is null.  */
-void gomp_run_task (struct gomp_thread *self, struct gomp_task *task,
-                    struct gomp_timing *timing);
-
-/* Finish the stand-in TASK, which has left descendants.  */
-void gomp_abandon_task (struct gomp_thread *self, struct gomp_task *task);
-
-/* Queue TASK, whose dependences are met.  */
-void gomp_queue_task (struct gomp_member *member, struct gomp_task *task);
-
-/* cancel.c.  Whether TASK, and what it would create, may be discarded.  */
-bool gomp_tasks_cancelled (const struct gomp_task *task);
-
 #pragma GCC visibility pop
+
+/* A gomp_task_filter.  */
+static inline bool
+gomp_is_child (const struct gomp_task *task, void *parent)
+{
+  return task->parent == parent;
+}
+
+INLINE void
+gomp_work_until (struct gomp_thread *self, const struct gomp_wait_rule *rule,
+                 void *object)
+{
+  if (unlikely (!gomp_try_work_until (self, rule, object)))
+    gomp_fatal_in_child ("a task");
+}
 
 INLINE uint32_t
 gomp_member_wake_mask (uint32_t num)
@@ -75,31 +66,11 @@ gomp_member_wake_mask (uint32_t num)
   return 0x10001u << num % 16;
 }
 
-/* The acquire loads in these pair with the settling of each task.  */
-
-static inline bool
-gomp_descendants_done (void *argument)
+/* Wake MEMBER, if it sleeps in gomp_work_until.  */
+INLINE void
+gomp_wake_member (struct gomp_member *member)
 {
-  struct gomp_task *task = argument;
-  return task->pending == load_acquire (&task->settled);
-}
-
-static inline bool
-gomp_children_done (void *argument)
-{
-  struct gomp_task *task = argument;
-  return !((task->pending - load_acquire (&task->settled)) & GOMP_CHILDREN);
-}
-
-/* The newest task in MEMBER's deque if it descends from CURRENT, or null.  All
-   that was pushed since CURRENT began does.  */
-INLINE struct gomp_task *
-gomp_pop_descendant (struct gomp_member *member,
-                     const struct gomp_task *current)
-{
-  if (member->deque.bottom == current->deque_mark && current != &member->task)
-    return NULL;
-  return gomp_deque_pop (member);
+  gomp_notify (&member->team->wakeups, gomp_member_wake_mask (member->num));
 }
 
 /* Tell TEAM that a task was queued.  */
@@ -111,6 +82,18 @@ gomp_offer_task (struct gomp_team *team)
   in_program_order ();
   if (unlikely (load_seq_cst (&team->wakeups.sleepers)))
     gomp_wake_for_task (team);
+}
+
+/* Whether PARENT's team is sure to have so many tasks that libgomp would not
+   queue another.  Counting them exactly would take a shared write for each.
+   So we go by two lower bounds: the member's own deque with the tasks on its
+   stack, and what all deques have reported.  At level 0 this always holds.  */
+INLINE bool
+gomp_enough_queued (const struct gomp_task *parent)
+{
+  const struct gomp_member *member = parent->member;
+  return gomp_deque_length (&member->deque) > parent->queue_limit
+         || load_relaxed (&member->team->task_room) < 0;
 }
 
 #endif

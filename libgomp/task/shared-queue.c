@@ -1,12 +1,16 @@
-/* The inbox: a queue for each priority in use, the highest first.  */
+/* The shared queue: a deque for each priority in use, the highest first, and a
+   list for the tasks whose event was fulfilled.  Whoever holds the team's
+   SHARED_LOCK owns them all.  */
 
 #include "task/shared-queue.h"
-#include "sync/mutex.h"
+#include "base/memory.h"
+#include "sync/spinlock.h"
+#include "task/deque.h"
 
-struct gomp_shared_level
+struct gomp_priority_level
 {
-  struct gomp_shared_level *lower;
-  struct gomp_task *first, **end;
+  struct gomp_deque deque;
+  struct gomp_priority_level *lower;
   int32_t priority;
 };
 
@@ -16,16 +20,16 @@ enum
   MAX_LEVELS = 1024
 };
 
-static struct gomp_shared_level *
+static struct gomp_priority_level *
 find_level (struct gomp_team *team, int32_t priority)
 {
-  struct gomp_shared_level **link = &team->inbox, *level, *higher = NULL;
+  struct gomp_priority_level **link = &team->levels, *level, *higher = NULL;
   for (; (level = *link) && level->priority > priority; link = &level->lower)
     higher = level;
   if (level && level->priority == priority)
     return level;
 
-  struct gomp_shared_level *fresh = team->spare_levels;
+  struct gomp_priority_level *fresh = team->spare_levels;
   if (fresh)
     team->spare_levels = fresh->lower;
   else if (team->level_count == MAX_LEVELS)
@@ -35,48 +39,65 @@ find_level (struct gomp_team *team, int32_t priority)
       fresh = gomp_allocate (sizeof *fresh);
       team->level_count++;
     }
-  *fresh = (struct gomp_shared_level){ level, NULL, &fresh->first, priority };
+  fresh->lower = level;
+  fresh->priority = priority;
   return *link = fresh;
 }
 
 void
 gomp_shared_put (struct gomp_team *team, struct gomp_task *task)
 {
-  task->next = NULL;
-  gomp_mutex_lock (&team->shared_lock);
-  struct gomp_shared_level *level = find_level (team, task->extra->priority);
-  *level->end = task;
-  level->end = &task->next;
+  gomp_spinlock_lock (&team->shared_lock);
+  /* This needs no memory, since the caller may not be an OpenMP thread.  */
+  if (task->status == GOMP_TASK_FINISHED)
+    {
+      task->next = team->fulfilled;
+      team->fulfilled = task;
+    }
+  else
+    {
+      gomp_deque_push (&find_level (team, task->extra->priority)->deque, NULL,
+                       task);
+      store_relaxed (&team->prioritized_count, team->prioritized_count + 1);
+    }
   /* Sequentially consistent, for gomp_notify.  */
   fetch_add (&team->shared_count, 1, SEQ_CST);
-  gomp_mutex_unlock (&team->shared_lock);
+  gomp_spinlock_unlock (&team->shared_lock);
 }
 
-struct gomp_task *
-gomp_shared_take (struct gomp_team *team, uint32_t depth,
-                  bool (*eligible) (const struct gomp_task *, const void *),
-                  const void *argument)
+static struct gomp_task *
+take_prioritized (struct gomp_team *team, struct gomp_task_query *query)
 {
-  struct gomp_task *task = NULL;
-  gomp_mutex_lock (&team->shared_lock);
-  for (struct gomp_shared_level **at = &team->inbox, *level;
-       !task && (level = *at); at = &level->lower)
+  for (struct gomp_priority_level **link = &team->levels, *level;
+       (level = *link); link = &level->lower)
     {
-      struct gomp_task **link = &level->first;
-      uint32_t left = depth;
-      while ((task = left-- ? *link : NULL) && !eligible (task, argument))
-        link = &task->next;
-      if (task && !(*link = task->next))
-        level->end = link;
-      if (!level->first)
+      struct gomp_task *task = gomp_deque_search (&level->deque, NULL, query);
+      if (!task)
+        continue;
+      store_relaxed (&team->prioritized_count, team->prioritized_count - 1);
+      if (!gomp_deque_length (&level->deque))
         {
-          *at = level->lower;
+          gomp_deque_trim (&level->deque);
+          *link = level->lower;
           level->lower = team->spare_levels;
           team->spare_levels = level;
         }
+      return task;
     }
+  return NULL;
+}
+
+struct gomp_task *
+gomp_shared_take (struct gomp_team *team, struct gomp_task_query *query)
+{
+  gomp_spinlock_lock (&team->shared_lock);
+  struct gomp_task *task = team->fulfilled;
+  if (task && query->filter (task, query->argument))
+    team->fulfilled = task->next;
+  else
+    task = take_prioritized (team, query);
   if (task)
     store_relaxed (&team->shared_count, team->shared_count - 1);
-  gomp_mutex_unlock (&team->shared_lock);
+  gomp_spinlock_unlock (&team->shared_lock);
   return task;
 }

@@ -2,44 +2,37 @@
 
 #include <string.h>
 
-#include "task/execute.h"
 #include "task/task.h"
+#include "base/self.h"
+#include "task/counts.h"
+#include "task/depend.h"
+#include "task/deque.h"
+#include "task/execute.h"
+#include "task/scheduler.h"
+#include "task/taskgroup.h"
+#include "team/pool.h"
+#include "team/thread.h"
 
 enum
 {
-  /* A member queues this many tasks for each thread of a small team.  */
-  QUEUED_PER_THREAD = 64,
-  /* Below this many generations of tasks, a short queue is enough: its tasks
-     are the roots of large trees.  */
-  RECURSION_DEPTH = 4,
-  /* A task that ends by creating its successor must not recurse for ever.  */
-  MAX_STACKED = 96
+  /* See drain_backlog.  */
+  DEPENDENTS_PER_THREAD = 4 * GOMP_TASKS_PER_THREAD
 };
 
-/* How many tasks its member may have queued before PARENT runs a child
-   itself.  */
-INLINE uint32_t
-queue_limit (const struct gomp_task *parent)
-{
-  uint32_t size = parent->member->team->size;
-  if (parent->depth >= RECURSION_DEPTH)
-    return 2 * size + 2;
-  return size <= 4 ? QUEUED_PER_THREAD * size
-                   : QUEUED_PER_THREAD * 4 + 2 * size;
-}
-
-/* Whether the other members have enough to steal without another task.  */
+/* Whether PARENT may run the child SPEC at once, though it could defer it.  */
 INLINE bool
-has_queued_enough (const struct gomp_task *parent, int priority)
+may_run_at_once (const struct gomp_task *parent,
+                 const struct gomp_task_spec *spec)
 {
-  const struct gomp_team *team = parent->member->team;
-  if (unlikely (priority))
-    return load_relaxed (&team->shared_count) >= QUEUED_PER_THREAD * team->size
-           && parent->stack_depth < MAX_STACKED;
-  if (unlikely (parent->stack_depth >= MAX_STACKED))
-    return parent->pending - load_relaxed (&parent->settled)
-           >= QUEUED_PER_THREAD * team->size * GOMP_SUBTREE;
-  return gomp_deque_holds (parent->member, queue_limit (parent));
+  const struct gomp_member *member = parent->member;
+  /* libgomp queues any number of these.  */
+  if (unlikely (spec->flags & GOMP_TASK_TARGET))
+    return false;
+  return gomp_enough_queued (parent)
+         || (unlikely (spec->priority)
+             && (int32_t)load_relaxed (&member->team->prioritized_count)
+                        + gomp_deque_length (&member->deque)
+                    > parent->queue_limit);
 }
 
 /* A record with what is the same for all children of PARENT.  */
@@ -47,9 +40,8 @@ INLINE struct gomp_task *
 new_child (struct gomp_thread *self, struct gomp_task *parent)
 {
   struct gomp_task *task = gomp_pool_take (self, GOMP_TASK_POOL);
-  store_relaxed (&task->parent, parent);
+  task->parent = parent;
   task->member = parent->member;
-  task->depth = parent->depth + (parent->depth < RECURSION_DEPTH);
   return task;
 }
 
@@ -73,15 +65,14 @@ new_task (struct gomp_thread *self, void (*fn) (void *), unsigned flags)
 }
 
 static struct gomp_task *
-stand_in_for (struct gomp_thread *self, struct gomp_task *parent)
+spare_child_of (struct gomp_thread *self, struct gomp_task *parent)
 {
-  if (parent->spare_child)
-    return parent->spare_child;
-  struct gomp_task *task = parent->spare_child = new_child (self, parent);
-  gomp_stack_task (task, parent);
-  uint32_t limit = parent->member->team->level ? queue_limit (parent) : 0;
-  task->queue_limit = limit < UINT16_MAX ? limit : UINT16_MAX;
-  return task;
+  if (!parent->spare_child)
+    {
+      parent->spare_child = new_child (self, parent);
+      gomp_stack_task (parent->spare_child, parent, false);
+    }
+  return parent->spare_child;
 }
 
 /* Most data is a few words, for which calling memcpy takes longer.  */
@@ -143,7 +134,7 @@ capture_data (struct gomp_thread *self, struct gomp_task *task,
 }
 
 INLINE void
-end_stand_in (struct gomp_thread *self, struct gomp_task *task)
+end_spare_child (struct gomp_thread *self, struct gomp_task *task)
 {
   if (likely (gomp_descendants_done (task)))
     gomp_retire_task (self, task);
@@ -155,7 +146,7 @@ end_stand_in (struct gomp_thread *self, struct gomp_task *task)
 INLINE void
 run_at_once (struct gomp_thread *self, const struct gomp_task_spec *spec)
 {
-  struct gomp_task *parent = self->task, *task = stand_in_for (self, parent);
+  struct gomp_task *parent = self->task, *task = spare_child_of (self, parent);
   describe (task, parent, spec->fn, spec->flags | GOMP_TASK_UNDEFERRED);
   /* A copy constructor may create tasks, which must not take this record.  */
   parent->spare_child = NULL;
@@ -164,10 +155,9 @@ run_at_once (struct gomp_thread *self, const struct gomp_task_spec *spec)
   parent->spare_child = task;
   gomp_run_stacked (self, parent, task, spec->fn, data);
   gomp_free_task_data (self, task);
-  end_stand_in (self, task);
-  /* GOMP_task uses a stand-in without asking about these.  */
-  if (unlikely (gomp_settings.cancellation
-                || parent->stack_depth >= MAX_STACKED))
+  end_spare_child (self, task);
+  /* GOMP_task uses a spare child without asking whether it is cancelled.  */
+  if (unlikely (gomp_settings.cancellation))
     gomp_drop_spare_children (self, parent);
 }
 
@@ -180,14 +170,8 @@ defer (struct gomp_thread *self, const struct gomp_task_spec *spec)
   gomp_count_task (task, GOMP_CHILD + GOMP_SUBTREE);
   in_program_order ();
   store_relaxed (&task->status, GOMP_TASK_QUEUED);
-  gomp_deque_push (member, task);
+  gomp_deque_push (&member->deque, member->team, task);
   gomp_offer_task (member->team);
-}
-
-INLINE bool
-is_several (const struct gomp_task_spec *spec)
-{
-  return spec->range && spec->range->last - spec->range->first > 1;
 }
 
 static void
@@ -196,19 +180,19 @@ add_extra (struct gomp_thread *self, struct gomp_task *task,
 {
   size_t links = spec->depend ? gomp_count_links (spec->depend) : 0;
   size_t size = sizeof *task->extra + links * sizeof task->extra->links[0];
-  if (is_several (spec))
+  bool has_range = spec->range && spec->runner;
+  if (has_range)
     size += sizeof *spec->range;
   struct gomp_task_extra *extra = gomp_block_take (self, size);
-  *extra
-      = (struct gomp_task_extra){ .task = task,
-                                  .priority = spec->priority,
-                                  .size = size,
-                                  .is_target_region = spec->is_target_region };
-  if (is_several (spec))
-    {
-      extra->has_range = true;
-      *(struct gomp_task_range *)extra->links = *spec->range;
-    }
+  *extra = (struct gomp_task_extra){
+    .task = task,
+    .runner = spec->runner,
+    .priority = spec->priority,
+    .has_range = has_range,
+    .size_bits = 64 - __builtin_clzll (size - 1),
+  };
+  if (has_range)
+    *(struct gomp_task_range *)extra->links = *spec->range;
   task->extra = extra;
   if (spec->event)
     {
@@ -229,13 +213,50 @@ is_unblocked (void *task)
          != GOMP_TASK_BLOCKED;
 }
 
-/* A task that needs an extra block.  Of one that runs AT_ONCE, the parent
-   waits for the event too only if it is undeferred.  */
+/* PARENT has created a blocked child, with the queues full.  libgomp would
+   wait for its dependences, and run children meanwhile, which bounds the
+   memory in use.  Waiting could be for ever, if PARENT has an event to fulfil.
+   So we only run a child, once a good many have piled up.  */
+static void
+drain_backlog (struct gomp_thread *self, struct gomp_task *parent)
+{
+  struct gomp_member *member = parent->member;
+  if (gomp_dependent_count (parent)
+      <= DEPENDENTS_PER_THREAD * member->team->size)
+    return;
+  struct gomp_task *child
+      = gomp_deque_pop (&member->deque, member->team, gomp_is_child, parent);
+  if (child)
+    gomp_run_task (self, child);
+}
+
+static bool
+is_sibling (const struct gomp_task *task, void *waiting)
+{
+  return task->parent == ((struct gomp_task *)waiting)->parent;
+}
+
+static bool
+is_awaited_sibling (const struct gomp_task *task, void *waiting)
+{
+  return is_sibling (task, waiting) && task->extra
+         && load_relaxed (&task->extra->awaited);
+}
+
+/* The tasks that it depends on may in turn depend on any of its siblings.  */
+static const struct gomp_wait_rule dependence_rule = {
+  .is_over = is_unblocked, .may_run = is_sibling, .prefers = is_awaited_sibling
+};
+
+/* Create a task that needs an extra block.  If it runs AT_ONCE, the parent
+   waits for its dependences; but for its event only if it is undeferred.  */
 static NOINLINE void
 create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
                 bool at_once)
 {
   struct gomp_task *parent = self->task;
+  bool run_if_ready = at_once || may_run_at_once (parent, spec);
+
   struct gomp_task *task = new_task (
       self, spec->fn, spec->flags | (at_once ? GOMP_TASK_UNDEFERRED : 0));
   add_extra (self, task, spec);
@@ -243,32 +264,27 @@ create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
   gomp_count_task (task, GOMP_CHILD + GOMP_SUBTREE);
   in_program_order ();
 
-  bool ready = true;
-  if (spec->depend)
-    ready = gomp_add_dependences (self, task, spec->depend);
-  else
+  if (!spec->depend)
     store_relaxed (&task->status, GOMP_TASK_QUEUED);
-
-  if (at_once)
+  else if (!gomp_add_dependences (self, task, spec->depend))
     {
-      if (!ready)
+      if (!at_once)
         {
-          gomp_begin_wait (parent, GOMP_WAIT_DEPENDENCES, task);
-          gomp_work_until (self, is_unblocked, task, false);
-          gomp_end_wait (parent);
+          if (run_if_ready)
+            drain_backlog (self, parent);
+          return;
         }
-      if (!gomp_is_undeferred (parent, spec->flags))
-        task->flags &= ~GOMP_TASK_UNDEFERRED;
-      gomp_run_task (self, task, NULL);
-      return;
+      gomp_begin_wait (parent, GOMP_WAIT_DEPENDENCES, task);
+      gomp_work_until (self, &dependence_rule, task);
+      gomp_end_wait (parent);
     }
 
-  if (ready && has_queued_enough (parent, spec->priority))
-    gomp_run_task (self, task, NULL);
-  else if (ready)
+  if (!gomp_is_undeferred (parent, spec->flags))
+    task->flags &= ~GOMP_TASK_UNDEFERRED;
+  if (run_if_ready)
+    gomp_run_task (self, task);
+  else
     gomp_queue_task (parent->member, task);
-  if (spec->depend)
-    gomp_throttle_dependents (self);
 }
 
 INLINE void
@@ -280,12 +296,9 @@ create (struct gomp_thread *self, const struct gomp_task_spec *spec)
     return;
 
   bool at_once = gomp_runs_at_once (parent, spec->flags);
-
-  bool special = spec->event || is_several (spec) || spec->is_target_region;
-  if (spec->depend && !special && !at_once)
-    at_once = gomp_dependents_are_small (self);
-  if (likely (!special && !(spec->depend && gomp_has_dependents (parent)))
-      && (at_once || has_queued_enough (parent, spec->priority)))
+  bool special = spec->event || spec->runner;
+  if (likely (!special && !(spec->depend && gomp_dependent_count (parent)))
+      && (at_once || may_run_at_once (parent, spec)))
     {
       if (likely (spec->fn))
         run_at_once (self, spec);
@@ -307,6 +320,20 @@ gomp_create_task (struct gomp_thread *self, const struct gomp_task_spec *spec)
 }
 
 void
+gomp_run_range_at_once (struct gomp_thread *self, struct gomp_task_spec spec)
+{
+  struct gomp_task_range range = *spec.range;
+  spec.range = &range;
+  for (; range.first < range.last; range.first++)
+    {
+      if (unlikely (gomp_settings.cancellation)
+          && gomp_tasks_cancelled (self->task))
+        return;
+      run_at_once (self, &spec);
+    }
+}
+
+void
 gomp_create_siblings (struct gomp_thread *self, struct gomp_task *model,
                       struct gomp_member *creator,
                       const struct gomp_icvs *icvs,
@@ -315,21 +342,20 @@ gomp_create_siblings (struct gomp_thread *self, struct gomp_task *model,
   struct gomp_task_spec spec = { .data = gomp_task_data (model),
                                  .size = range->size,
                                  .alignment = range->alignment,
+                                 .runner = model->extra->runner,
                                  .range = range };
   struct gomp_task *task = gomp_pool_take (self, GOMP_TASK_POOL);
   task->flags = model->flags;
   task->fn = model->fn;
-  store_relaxed (&task->parent, model->parent);
+  task->parent = model->parent;
   task->member = creator;
   task->site = model->site;
   task->group = model->group;
   task->icvs = *icvs;
-  task->depth = model->depth;
-  if (is_several (&spec))
-    add_extra (self, task, &spec);
+  add_extra (self, task, &spec);
   capture_data (self, task, &spec, false);
 
-  /* Relaxed: MODEL keeps both tallies from running out meanwhile.  */
+  /* Relaxed: MODEL keeps both counts from running out meanwhile.  */
   fetch_sub (&task->parent->settled, GOMP_CHILD + GOMP_SUBTREE, RELAXED);
   if (task->flags & GOMP_TASK_IN_GROUP)
     fetch_sub (&task->group->settled, GOMP_SUBTREE, RELAXED);
@@ -357,11 +383,10 @@ create_plain (void (*fn) (void *), void *data, void (*copy) (void *, void *),
 
 /* What create would find, for the commonest case and with fewer tests.  */
 INLINE bool
-stand_in_will_do (const struct gomp_task *parent, uint8_t flags)
+spare_child_will_do (const struct gomp_task *parent, uint8_t flags)
 {
   return likely (parent->spare_child)
-         && (likely (gomp_deque_length (&parent->member->deque)
-                     >= parent->spare_child->queue_limit)
+         && (likely (gomp_enough_queued (parent))
              || gomp_is_undeferred (parent, flags));
 }
 
@@ -390,12 +415,12 @@ GOMP_task (void (*fn) (void *), void *data, void (*copy) (void *, void *),
                                   : 0,
                   .flags = flags,
               });
-  else if (likely (!copy && stand_in_will_do (parent, flags)))
+  else if (likely (!copy && spare_child_will_do (parent, flags)))
     {
       struct gomp_task *task = parent->spare_child;
       describe (task, parent, fn, flags | GOMP_TASK_UNDEFERRED);
       gomp_run_stacked (self, parent, task, fn, data);
-      end_stand_in (self, task);
+      end_spare_child (self, task);
     }
   else
     create_plain (fn, data, copy, size, alignment, flags);

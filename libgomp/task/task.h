@@ -3,18 +3,7 @@
 #ifndef GOMP_TASK_H
 #define GOMP_TASK_H
 
-#include "team/thread.h"
-
-/* The tasks from FIRST up to LAST of a taskloop.  Each has LENGTH iterations,
-   and the first LONGER of the loop one more.  */
-struct __attribute__ ((may_alias)) gomp_task_range
-{
-  uint64_t first, last;
-  uint64_t length, longer;
-  uint64_t start, end, step, count;
-  size_t size, alignment; /* Of their data.  */
-  size_t width;           /* Of each of the two bounds that start it.  */
-};
+#include "records.h"
 
 struct gomp_task_spec
 {
@@ -29,8 +18,11 @@ struct gomp_task_spec
   int priority;
   /* FINAL, UNDEFERRED, TASKLOOP and TARGET of gomp_task_flag.  */
   uint8_t flags;
-  bool is_target_region; /* Run FN through gomp_run_deferred_target.  */
-  const struct gomp_task_range *range; /* For a taskloop, or null.  */
+  /* Null, or what to call instead of simply running FN.  */
+  void (*runner) (struct gomp_thread *self, struct gomp_task *task);
+  /* For a taskloop: its tasks.  Without a RUNNER, only the first is created.
+   */
+  const struct gomp_task_range *range;
 };
 
 /* The bits in which the compiler passes the clauses of a task or taskloop.  */
@@ -62,7 +54,7 @@ gomp_is_undeferred (const struct gomp_task *parent, uint8_t flags)
   return flags & GOMP_TASK_UNDEFERRED || parent->flags & GOMP_TASK_FINAL;
 }
 
-/* At level 0 no barrier is sure to come and run what is queued.  */
+/* Whether PARENT must run a child with FLAGS itself, as it does at level 0. */
 INLINE bool
 gomp_runs_at_once (const struct gomp_task *parent, uint8_t flags)
 {
@@ -76,6 +68,26 @@ gomp_task_priority (int asked)
   return asked < 0 ? 0 : asked < most ? asked : most;
 }
 
+/* Store the bounds of the first task of RANGE in its DATA.  */
+INLINE void
+gomp_store_bounds (const struct gomp_task_range *range, void *data)
+{
+  uint64_t index = range->first;
+  bool longer = index < range->longer;
+  uint64_t first = index * range->length + (longer ? index : range->longer);
+  uint64_t from = range->start + first * range->step;
+  uint64_t to = range->length + longer < range->count - first
+                    ? from + (range->length + longer) * range->step
+                    : range->end;
+  if (range->width == sizeof (uint64_t))
+    {
+      __builtin_memcpy (data, &from, sizeof from);
+      __builtin_memcpy ((uint64_t *)data + 1, &to, sizeof to);
+    }
+  else
+    __builtin_memcpy (data, (uint32_t[]){ from, to }, 2 * sizeof (uint32_t));
+}
+
 #pragma GCC visibility push(hidden)
 
 /* These need GOMP_ENTER.  */
@@ -83,29 +95,16 @@ gomp_task_priority (int asked)
 void gomp_create_task (struct gomp_thread *self,
                        const struct gomp_task_spec *spec);
 
+/* Run all tasks in the RANGE of SPEC, one after the other.  */
+void gomp_run_range_at_once (struct gomp_thread *self,
+                             struct gomp_task_spec spec);
+
 /* Queue the tasks of RANGE, which are like MODEL but have ICVS.  MODEL must
    be unfinished, and its parent be running as CREATOR.  */
 void gomp_create_siblings (struct gomp_thread *self, struct gomp_task *model,
                            struct gomp_member *creator,
                            const struct gomp_icvs *icvs,
                            const struct gomp_task_range *range);
-
-/* taskloop.c.  Store the bounds of the first task of RANGE in its DATA.  */
-void gomp_store_bounds (const struct gomp_task_range *range, void *data);
-
-/* Run the tasks that TASK stands for, or queue them for others.  */
-void gomp_run_range (struct gomp_thread *self, struct gomp_task *task);
-
-/* Wait for the sibling tasks that DEPEND names.  */
-void gomp_wait_for_dependences (struct gomp_thread *self, void **depend);
-
-/* target.c.  Run the target region whose task has DATA.  */
-void gomp_run_deferred_target (void *data);
-
-/* teams.c.  Run FN (DATA) as the initial task of a target region on the host,
-   and wait for its tasks.  A THREAD_LIMIT of 0 means none was given.  */
-void gomp_run_target_region (struct gomp_thread *self, void (*fn) (void *),
-                             void *data, unsigned thread_limit);
 
 #pragma GCC visibility pop
 

@@ -1,47 +1,23 @@
 /* The taskloop construct.
 
-   A long one is not created task by task.  One record stands for a range of
-   its tasks, and is used for each in turn.  Whenever the thread has nothing
-   left for others to steal, it queues the rest of the range in halves.  */
+   A loop with more tasks than the queues take is not created task by task.
+   One record stands for a range of its tasks, and is used for each in turn.
+   Whenever the thread has nothing left for others to steal, it queues the
+   later half of its range.  */
 
+#include "base/iterations.h"
+#include "base/self.h"
+#include "records.h"
+#include "task/counts.h"
+#include "task/deque.h"
 #include "task/execute.h"
-#include "loop/loop.h"
 #include "task/reduction.h"
 #include "task/task.h"
+#include "task/taskgroup.h"
+#include "team/thread.h"
 
-enum
-{
-  /* Up to this many tasks a thread are created at once, each by itself.  */
-  SHORT_SERIES = 16
-};
-
-INLINE void
-store_bounds (const struct gomp_task_range *range, void *data)
-{
-  uint64_t index = range->first;
-  bool longer = index < range->longer;
-  uint64_t first = index * range->length + (longer ? index : range->longer);
-  uint64_t from = range->start + first * range->step;
-  uint64_t to = range->length + longer < range->count - first
-                    ? from + (range->length + longer) * range->step
-                    : range->end;
-  if (range->width == sizeof (uint64_t))
-    {
-      __builtin_memcpy (data, &from, sizeof from);
-      __builtin_memcpy ((uint64_t *)data + 1, &to, sizeof to);
-    }
-  else
-    __builtin_memcpy (data, (uint32_t[]){ from, to }, 2 * sizeof (uint32_t));
-}
-
-void
-gomp_store_bounds (const struct gomp_task_range *range, void *data)
-{
-  store_bounds (range, data);
-}
-
-void
-gomp_run_range (struct gomp_thread *self, struct gomp_task *task)
+static void
+run_range (struct gomp_thread *self, struct gomp_task *task)
 {
   struct gomp_task_range *range = (struct gomp_task_range *)task->extra->links;
   struct gomp_member *creator = task->member, *member = self->task->member;
@@ -49,14 +25,14 @@ gomp_run_range (struct gomp_thread *self, struct gomp_task *task)
 
   while (!gomp_is_discarded (task))
     {
-      if (!gomp_deque_holds (member, 1) && member->team->size > 1)
-        while (range->last - range->first > 1)
-          {
-            struct gomp_task_range half = *range;
-            half.first = range->last -= (half.last - half.first) / 2;
-            gomp_create_siblings (self, task, creator, &icvs, &half);
-          }
-      store_bounds (range, gomp_task_data (task));
+      if (!gomp_deque_length (&member->deque)
+          && range->last - range->first > 1)
+        {
+          struct gomp_task_range half = *range;
+          half.first = range->last -= (half.last - half.first) / 2;
+          gomp_create_siblings (self, task, creator, &icvs, &half);
+        }
+      gomp_store_bounds (range, gomp_task_data (task));
       gomp_execute (self, task, task->fn);
       if (++range->first == range->last)
         return;
@@ -106,16 +82,26 @@ create_tasks (struct gomp_thread *self, struct gomp_task_spec spec,
       range.longer = 0;
     }
 
-  /* Constructors must run now, and an undeferred task cannot be queued.  */
-  bool together = tasks > (uint64_t)SHORT_SERIES * team->size && !spec.copy
-                  && !spec.priority
-                  && !gomp_runs_at_once (self->task, spec.flags);
+  /* libgomp runs a loop that does not fit the queues on the spot.  We share it
+     out, unless the program could tell, because nothing waits for its tasks.
+     Copy constructors must run now, and so need a record for each task.  */
+  const struct gomp_task *parent = self->task;
+  int64_t room
+      = parent->queue_limit - gomp_deque_length (&parent->member->deque);
+  bool fits = room >= 0 && tasks <= (uint64_t)room;
+  range.last = tasks;
   spec.range = &range;
-  for (; range.first < tasks; range.first = range.last)
+  if (gomp_runs_at_once (parent, spec.flags)
+      || (!fits && (clauses & GOMP_CLAUSE_NOGROUP || team->size == 1)))
+    gomp_run_range_at_once (self, spec);
+  else if (!fits && !spec.copy && !spec.priority)
     {
-      range.last = together ? tasks : range.first + 1;
+      spec.runner = run_range;
       gomp_create_task (self, &spec);
     }
+  else
+    for (; range.first < tasks; range.first++)
+      gomp_create_task (self, &spec);
 }
 
 static void

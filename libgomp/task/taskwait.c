@@ -1,39 +1,47 @@
-/* The constructs that wait for tasks: taskwait, taskyield and taskgroup.  */
+/* The taskwait and taskyield constructs.  */
 
-#include "sync/pool.h"
-#include "task/reduction.h"
+#include "task/taskwait.h"
+#include "base/self.h"
+#include "task/counts.h"
 #include "task/scheduler.h"
 #include "task/task.h"
+#include "team/thread.h"
 
-/* Run descendants until DONE (OBJECT).  They are mostly on our own deque, and
-   then need none of the scheduler's preparations.  */
-INLINE void
-await (struct gomp_thread *self, enum gomp_wait wait, bool (*done) (void *),
-       void *object)
+/* Whether WAITER's taskwait cannot end before TASK has: each task between them
+   is in a taskwait too.  Running TASK then cannot delay it, and keeps a thread
+   busy whose child was stolen.  Those tasks stay as they are, since each has
+   an unfinished child.  */
+static inline bool
+is_awaited (const struct gomp_task *task, void *waiter)
 {
-  struct gomp_task *current = self->task, *task;
-  gomp_begin_wait (current, wait, object);
-  while (!done (object))
-    if (likely (!gomp_settings.max_task_priority)
-        && (task = gomp_pop_descendant (current->member, current)))
-      gomp_run_task (self, task, NULL);
-    else
-      {
-        gomp_work_until (self, done, object, false);
-        break;
-      }
-  gomp_end_wait (current);
+  const struct gomp_task *parent = task->parent;
+  while (unlikely (parent != waiter) && parent
+         && load_relaxed (&parent->wait) == GOMP_WAIT_TASKWAIT)
+    parent = parent->parent;
+  return parent == waiter;
 }
+
+static const struct gomp_wait_rule plain_rule = {
+  .is_over = gomp_children_done, .may_run = is_awaited, .is_local = true
+};
+
+/* A child that waits for a dependence is queued by whichever thread ends that
+   wait.  Its parent must then be free to fetch it from there.  */
+static const struct gomp_wait_rule dependent_rule
+    = { .is_over = gomp_children_done, .may_run = gomp_is_child };
 
 EXPORT void
 GOMP_taskwait (void)
 {
   struct gomp_thread *self = gomp_self ();
-  if (!gomp_children_done (self->task))
-    {
-      GOMP_ENTER (self);
-      await (self, GOMP_WAIT_TASKWAIT, gomp_children_done, self->task);
-    }
+  struct gomp_task *task = self->task;
+  if (gomp_children_done (task))
+    return;
+  GOMP_ENTER (self);
+  if (likely (!task->child_dependences))
+    gomp_await_tasks (self, GOMP_WAIT_TASKWAIT, &plain_rule, task);
+  else
+    gomp_await_tasks (self, GOMP_WAIT_TASKWAIT, &dependent_rule, task);
 }
 
 void
@@ -60,56 +68,8 @@ GOMP_taskwait_depend_nowait (void **depend)
   gomp_create_task (self, &(struct gomp_task_spec){ .depend = depend });
 }
 
-/* Only a descendant is sure not to need anything that this task holds.  */
+/* Any task might take long, or need what the current one holds.  */
 EXPORT void
 GOMP_taskyield (void)
 {
-  struct gomp_thread *self = gomp_self ();
-  if (!gomp_descendants_done (self->task))
-    {
-      GOMP_ENTER (self);
-      gomp_run_descendant (self);
-    }
-}
-
-struct gomp_taskgroup *
-gomp_begin_taskgroup (struct gomp_thread *self)
-{
-  struct gomp_task *task = self->task;
-  struct gomp_taskgroup *group = gomp_block_take (self, sizeof *group);
-  *group = (struct gomp_taskgroup){ .outer = task->group, .owner = task };
-  in_program_order ();
-  return task->group = group;
-}
-
-static bool
-group_done (void *argument)
-{
-  struct gomp_taskgroup *group = argument;
-  /* Acquire: pairs with the settling of each task.  */
-  return group->pending == load_acquire (&group->settled);
-}
-
-void
-gomp_end_taskgroup (struct gomp_thread *self)
-{
-  struct gomp_taskgroup *group = self->task->group;
-  await (self, GOMP_WAIT_TASKGROUP, group_done, group);
-  self->task->group = group->outer;
-  in_program_order ();
-  gomp_block_give (self, group, sizeof *group);
-}
-
-EXPORT void
-GOMP_taskgroup_start (void)
-{
-  gomp_begin_taskgroup (gomp_self ());
-}
-
-EXPORT void
-GOMP_taskgroup_end (void)
-{
-  struct gomp_thread *self = gomp_self ();
-  GOMP_ENTER (self);
-  gomp_end_taskgroup (self);
 }

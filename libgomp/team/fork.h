@@ -7,10 +7,11 @@
 
 #pragma GCC visibility push(hidden)
 
-void gomp_watch_forks (void);
+/* Held around dl_iterate_phdr by threads that the program does not know to be
+   running.  The C library would leave its own lock locked in a child.  */
+extern uint32_t gomp_loader_mutex;
 
-/* Whether the thread with holder id HOLDER stayed behind in a parent.  */
-bool gomp_lost_in_fork (uint32_t holder);
+void gomp_watch_forks (void);
 
 #pragma GCC visibility pop
 

@@ -1,6 +1,9 @@
 /* The routines that read and set ICVs, or say where the caller is.  */
 
-#include "team/api.h"
+#include "team/icv.h"
+#include "base/self.h"
+#include "records.h"
+#include "team/thread.h"
 
 #define SCHED_MONOTONIC 0x80000000u
 
@@ -256,4 +259,11 @@ int
 omp_get_teams_thread_limit (void)
 {
   return load_relaxed (&gomp_settings.teams_thread_limit);
+}
+
+void
+omp_set_default_allocator (uintptr_t handle)
+{
+  gomp_self ()->task->member->allocator
+      = handle ? handle : gomp_settings.default_allocator;
 }

@@ -1,15 +1,16 @@
 /* Binding threads to places, and the routines that ask about it.  */
 
-#include "team/places.h"
-
 #include <errno.h>
 #include <string.h>
 #include <sys/sysinfo.h>
 
-#include "env/affinity-format.h"
-#include "loop/loop.h"
-#include "team/api.h"
+#include "team/places.h"
+#include "base/error.h"
+#include "base/iterations.h"
+#include "base/self.h"
 #include "env/place-list.h"
+#include "team/affinity.h"
+#include "team/thread.h"
 
 static void
 bind_thread (struct gomp_thread *self, unsigned place)
@@ -90,12 +91,14 @@ gomp_place_member (struct gomp_thread *self, struct gomp_member *member)
 }
 
 unsigned
-gomp_dynamic_team_size (void)
+gomp_dynamic_team_size (unsigned nthreads)
 {
   unsigned long cpus = omp_get_num_procs (), busy = 0;
   struct sysinfo system;
   if (sysinfo (&system) == 0)
     busy = (system.loads[2] + (1 << SI_LOAD_SHIFT) / 10) >> SI_LOAD_SHIFT;
+  if (cpus > nthreads)
+    cpus = nthreads;
   return busy < cpus ? cpus - busy : 1;
 }
 

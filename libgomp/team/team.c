@@ -1,19 +1,20 @@
-/* Making, claiming, staffing and dismissing teams.  */
+/* Making and resizing teams, and parking and dismissing their workers.  */
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "task/barrier.h"
-#include "sync/mutex.h"
-#include "debug/registry.h"
 #include "team/team.h"
-#include "team/thread.h"
+#include "base/memory.h"
+#include "debug/registry.h"
+#include "sync/barrier.h"
 #include "sync/event-count.h"
+#include "sync/futex.h"
+#include "sync/mutex.h"
 #include "team/workshare.h"
 
 enum
 {
-  SEATS_AT_ONCE = 16
+  MEMBERS_AT_ONCE = 16
 };
 
 struct gomp_team *gomp_all_teams;
@@ -35,7 +36,7 @@ enlarge (struct gomp_team *team)
 }
 
 static void
-add_seat (struct gomp_team *team, struct gomp_member *member)
+add_member (struct gomp_team *team, struct gomp_member *member)
 {
   if ((team->member_count & (team->member_count - 1)) == 0)
     enlarge (team);
@@ -49,13 +50,15 @@ add_seat (struct gomp_team *team, struct gomp_member *member)
 }
 
 /* Several at once waste less on alignment.  */
-static void
-add_seats (struct gomp_team *team, uint32_t wanted)
+void
+gomp_add_members (struct gomp_team *team, uint32_t wanted)
 {
-  uint32_t count = wanted < SEATS_AT_ONCE ? wanted : SEATS_AT_ONCE;
+  uint32_t count = wanted - team->member_count;
+  if (count > MEMBERS_AT_ONCE)
+    count = MEMBERS_AT_ONCE;
   struct gomp_member *members = gomp_allocate (count * sizeof *members);
   for (uint32_t i = 0; i < count; i++)
-    add_seat (team, &members[i]);
+    add_member (team, &members[i]);
 }
 
 struct gomp_team *
@@ -70,10 +73,10 @@ gomp_new_team (void)
     return team;
 
   team = gomp_allocate (sizeof *team);
-  team->claimed = true;
-  team->size = team->staffed = 1;
+  team->size = 1;
+  team->task_room = GOMP_TASKS_PER_THREAD;
   gomp_init_workshares (team);
-  add_seats (team, 1);
+  gomp_add_members (team, 1);
   gomp_mutex_lock (&gomp_registry_mutex);
   team->next_made = gomp_all_teams;
   gomp_all_teams = team;
@@ -84,141 +87,88 @@ gomp_new_team (void)
 void
 gomp_spare_team (struct gomp_team *team)
 {
-  store_relaxed (&team->root, NULL);
   gomp_mutex_lock (&gomp_registry_mutex);
   team->next_spare = spare_teams;
   spare_teams = team;
   gomp_mutex_unlock (&gomp_registry_mutex);
 }
 
-static bool
-try_claim (struct gomp_team *team)
+void
+gomp_resize_team (struct gomp_team *team, uint32_t size)
 {
-  /* Acquire: pairs with the release at the end of its last region.  */
-  return !load_relaxed (&team->claimed)
-         && !exchange (&team->claimed, true, ACQUIRE);
-}
-
-static struct gomp_team *
-claim_nested_team (struct gomp_thread *root)
-{
-  /* Acquire: pairs with the release below.  */
-  struct gomp_team *team = load_acquire (&root->nested_teams);
-  for (; team; team = team->next_nested)
-    if (try_claim (team))
-      return team;
-
-  team = gomp_new_team ();
-  store_relaxed (&team->root, root);
-  team->next_nested = load_relaxed (&root->nested_teams);
-  while (!compare_exchange (&root->nested_teams, &team->next_nested, team,
-                            RELEASE))
-    ;
-  return team;
-}
-
-struct gomp_team *
-gomp_claim_team (struct gomp_thread *self, struct gomp_member *member)
-{
-  struct gomp_thread *root = member->team->root;
-  if (root == self)
+  for (uint32_t i = size; i < team->size; i++)
     {
-      /* No other thread can want this one while it is idle.  */
-      struct gomp_team *outer = self->outer_team;
-      if (unlikely (!outer))
-        {
-          outer = self->outer_team = gomp_new_team ();
-          store_relaxed (&outer->root, self);
-          return outer;
-        }
-      if (!load_relaxed (&outer->claimed))
-        {
-          store_relaxed (&outer->claimed, true);
-          return outer;
-        }
+      struct gomp_member *member = team->members[i];
+      /* A task that it ran after it had arrived may have spoilt that.  */
+      bool pristine = member->is_pristine && !team->has_tasks;
+      store_relaxed (&member->worker_state,
+                     pristine ? GOMP_WORKER_PARKED : GOMP_WORKER_PARKING);
     }
-
-  struct gomp_team *team = member->last_team;
-  if (!team || load_relaxed (&team->root) != root || !try_claim (team))
-    team = member->last_team = claim_nested_team (root);
-  return team;
+  for (uint32_t i = team->size; i < size; i++)
+    store_relaxed (&team->members[i]->workshare_serial, team->last_serial);
+  store_relaxed (&team->task_room, GOMP_TASKS_PER_THREAD * size);
+  /* Release: a late worker that sees the size must see the members.  */
+  store_release (&team->size, size);
 }
 
-static COLD void
-warn_of_small_team (unsigned wanted, unsigned got, int error)
-{
-  static bool warned;
-  if (!exchange (&warned, true, RELAXED))
-    gomp_warn ("cannot create a thread (%s); a team of %u gets %u",
-               strerror (error), wanted, got);
-}
-
-unsigned
-gomp_staff_team (struct gomp_team *team, unsigned size)
-{
-  struct gomp_task *task = gomp_tls_self->task;
-  gomp_begin_wait (task, GOMP_WAIT_START, team);
-  for (; team->staffed < size; team->staffed++)
-    {
-      if (team->staffed == team->member_count)
-        add_seats (team, size - team->member_count);
-      int error = gomp_start_worker (team->members[team->staffed]);
-      if (error)
-        {
-          warn_of_small_team (size, team->staffed, error);
-          break;
-        }
-    }
-
-  /* A debugger must find every member's thread once the region begins.  */
-  struct gomp_waiter waiter
-      = { .wakeups = &team->members[0]->wakeups, .wake_mask = GOMP_WAKE_ALL };
-  while (load_acquire (&team->starting))
-    gomp_idle (&waiter);
-  gomp_end_wait (task);
-  return team->staffed;
-}
-
+/* Let the workers go from the join barrier, with no region to run.  */
 static void
-dismiss (struct gomp_team *team)
+release_workers (struct gomp_team *team)
 {
-  if (!try_claim (team))
-    return;
-  for (uint32_t i = 1; i < team->staffed; i++)
-    {
-      store_seq_cst (&team->members[i]->orders, GOMP_DISMISSED);
-      gomp_notify (&team->members[i]->wakeups, GOMP_WAKE_ALL);
-    }
   team->generation = gomp_next_phase (team);
-  gomp_open_join_gate (team, team->generation);
-
-  for (uint32_t i = 1; i < team->staffed; i++)
-    {
-      struct gomp_thread *worker = team->members[i]->thread;
-      pthread_join (worker->pthread, NULL);
-      team->members[i]->thread = NULL;
-      gomp_spare_thread (worker);
-    }
-  team->size = team->staffed = 1;
-  gomp_spare_team (team);
+  gomp_open_join_barrier (team, team->generation);
 }
 
 void
-gomp_dismiss_teams (struct gomp_thread *self)
+gomp_park_workers (struct gomp_team *team)
 {
-  struct gomp_team *outer = self->outer_team;
-  /* Its workers may be using the nested teams.  */
-  if (!outer || load_relaxed (&outer->claimed))
+  if (team->size == 1 || team->forked)
     return;
+  gomp_resize_team (team, 1);
+  release_workers (team);
+}
 
+/* Tell MEMBER's worker to leave, unless it is doing so by itself.  */
+static void
+dismiss (struct gomp_member *member, bool join)
+{
+  uint32_t state = load_acquire (&member->worker_state);
+  while (state == GOMP_WORKER_PARKING || state == GOMP_WORKER_PARKED)
+    {
+      /* If the worker gives up its record meanwhile, the exchange fails.  */
+      const struct gomp_thread *worker = load_relaxed (&member->thread);
+      pthread_t id = worker ? load_relaxed (&worker->pthread) : 0;
+      if (compare_exchange (&member->worker_state, &state,
+                            join ? GOMP_WORKER_JOINABLE : GOMP_WORKER_LEAVING,
+                            SEQ_CST))
+        {
+          gomp_notify (&member->wakeups, GOMP_WAKE_ALL);
+          if (join)
+            pthread_join (id, NULL);
+          return;
+        }
+    }
+}
+
+static void
+dismiss_tree (struct gomp_team *team, bool join)
+{
+  if (!team || team->forked)
+    return;
+  gomp_park_workers (team);
+  for (uint32_t i = 0; i < team->member_count; i++)
+    {
+      dismiss_tree (team->members[i]->serial_team, join);
+      dismiss_tree (team->members[i]->active_team, join);
+      dismiss (team->members[i], join);
+    }
+}
+
+void
+gomp_dismiss_workers (struct gomp_team *team, bool join)
+{
   int cancel_state;
   pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state);
-  for (struct gomp_team *team = self->nested_teams, *next; team; team = next)
-    {
-      next = team->next_nested;
-      dismiss (team);
-    }
-  dismiss (outer);
-  self->outer_team = self->nested_teams = NULL;
+  dismiss_tree (team, join);
   pthread_setcancelstate (cancel_state, NULL);
 }

@@ -1,45 +1,45 @@
-/* Teams and their workers, which are kept from one region to the next.
+/* Teams, and the states of their workers.
 
-   An initial thread has one outer team, whose workers keep their numbers so
-   that threadprivate data persists.  For nested regions it has as many more as
-   were ever needed at once; any of its threads may claim an idle one.  */
+   Each member keeps the teams of the regions that it meets, so the teams of an
+   initial thread form a tree.  A worker serves one member for life.  Between
+   outermost regions it stays ACTIVE, at the barrier that ended the last one.
+
+   libgomp ends the workers of a nested region with that region, and those that
+   a smaller team has no use for.  Starting threads is slow, so we park them
+   instead.  The primary sets PARKING; the worker answers PARKED if it can pass
+   for a new thread (see region/inherit.h), and otherwise leaves.  A primary
+   that needs it again sets RESERVED, and then ACTIVE.  If none does soon, the
+   worker sets LEAVING, and at last ABSENT.  */
 
 #ifndef GOMP_TEAM_H
 #define GOMP_TEAM_H
 
-#include "team/thread.h"
-
-/* The low bits of a member's ORDERS.  With ENLISTED, the rest is the phase of
-   the join gate in which its first region runs.  */
-enum gomp_orders
-{
-  GOMP_BENCHED,
-  GOMP_ENLISTED,
-  GOMP_DISMISSED
-};
+#include "records.h"
+#include "sync/barrier.h"
 
 #pragma GCC visibility push(hidden)
 
 /* Linked by NEXT_MADE.  */
 extern struct gomp_team *gomp_all_teams;
 
-/* A claimed team with one member, and its way back.  */
+/* A team of one member, and its way back.  */
 struct gomp_team *gomp_new_team (void);
 void gomp_spare_team (struct gomp_team *team);
 
-/* Claim a team for an active region that SELF meets as MEMBER.  */
-struct gomp_team *gomp_claim_team (struct gomp_thread *self,
-                                   struct gomp_member *member);
+/* Give TEAM, which has fewer than WANTED members, some more.  Not all at once,
+   so that an absurd request costs little before thread creation fails.  */
+void gomp_add_members (struct gomp_team *team, uint32_t wanted);
 
-/* Give the first SIZE members threads.  Return for how many that worked.  */
-unsigned gomp_staff_team (struct gomp_team *team, unsigned size);
+/* Between regions: change TEAM's size.  The workers that it loses see that
+   when the join barrier next opens; those that it gains must be RESERVED.  */
+void gomp_resize_team (struct gomp_team *team, uint32_t size);
 
-/* End the workers of the initial thread SELF that are in no region.  */
-void gomp_dismiss_teams (struct gomp_thread *self);
+/* Between regions: park all of TEAM's workers.  */
+void gomp_park_workers (struct gomp_team *team);
 
-/* worker.c.  Start a thread for MEMBER, on the bench.  It reports to the
-   team's STARTING.  Return an error number.  */
-int gomp_start_worker (struct gomp_member *member);
+/* End the workers of all teams below TEAM, which are between regions.  If
+   JOIN, wait until they are gone.  */
+void gomp_dismiss_workers (struct gomp_team *team, bool join);
 
 #pragma GCC visibility pop
 
@@ -47,25 +47,25 @@ int gomp_start_worker (struct gomp_member *member);
 INLINE uint32_t
 gomp_team_capacity (const struct gomp_team *team)
 {
-  return team->member_count <= 1
-             ? 1
-             : 2u << (31 - __builtin_clz (team->member_count - 1));
+  uint32_t count = team->member_count;
+  return count <= 1 ? 1 : 2u << (31 - __builtin_clz (count - 1));
 }
 
-/* The team for a region of one thread that MEMBER meets.  */
+/* The team in *SLOT of a member, made on first use.  A forked child cannot use
+   the teams whose workers it has lost.  */
 INLINE struct gomp_team *
-gomp_serial_team (struct gomp_member *member)
+gomp_team_in (struct gomp_team **slot)
 {
-  if (unlikely (!member->serial_team))
-    member->serial_team = gomp_new_team ();
-  return member->serial_team;
+  if (unlikely (!*slot || (*slot)->forked))
+    *slot = gomp_new_team ();
+  return *slot;
 }
 
-/* The phase of the join gate in which TEAM's next region runs.  */
+/* The phase of the join barrier in which TEAM's next region runs.  */
 INLINE uint32_t
 gomp_next_phase (const struct gomp_team *team)
 {
-  return (team->generation | GOMP_BARRIER_ARRIVALS) + 1;
+  return gomp_phase_of (team->generation) + GOMP_NEXT_PHASE;
 }
 
 #endif

@@ -1,26 +1,21 @@
 /* The life of a thread record, and of initial threads in particular.  */
 
+#include "team/thread.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/self.h"
 #include "debug/breakpoints.h"
-#include "team/fork.h"
-#include "sync/mutex.h"
-#include "region/region.h"
 #include "debug/registry.h"
-#include "task/scheduler.h"
-
-__thread struct gomp_thread *gomp_tls_self;
-ptrdiff_t gomp_tls_offset READ_MOSTLY;
+#include "env/environment.h"
+#include "sync/mutex.h"
+#include "team/fork.h"
+#include "team/region.h"
+#include "team/team.h"
 
 /* Set for initial threads, to learn when they end.  */
 static pthread_key_t exit_key;
 
 static struct gomp_thread *spare_threads;
-static uint32_t last_holder_id;
-
-uint32_t
-gomp_last_holder_id (void)
-{
-  return last_holder_id;
-}
 
 struct gomp_thread *
 gomp_new_thread (void)
@@ -29,8 +24,7 @@ gomp_new_thread (void)
   struct gomp_thread *thread = spare_threads;
   if (thread)
     spare_threads = thread->next_spare;
-  uint32_t id = last_holder_id
-      = last_holder_id % (GOMP_ANONYMOUS_HOLDER - 1) + 1;
+  uint32_t id = gomp_new_holder_id ();
   gomp_mutex_unlock (&gomp_registry_mutex);
 
   /* A spare record keeps its generation and its caches.  */
@@ -60,16 +54,7 @@ void
 gomp_begin_worker (struct gomp_thread *self)
 {
   gomp_tls_self = self;
-#ifdef GOMP_THREAD_POINTER
-  /* A new thread's static TLS, and nothing else, lies between its stack and
-     its thread pointer.  Dynamic TLS comes from the heap.  */
-  uintptr_t address = (uintptr_t)&gomp_tls_self;
-  uintptr_t thread_pointer = (uintptr_t)GOMP_THREAD_POINTER;
-  if (!load_relaxed (&gomp_tls_offset)
-      && (uintptr_t)__builtin_frame_address (0) < address
-      && address < thread_pointer)
-    store_relaxed (&gomp_tls_offset, address - thread_pointer);
-#endif
+  gomp_measure_tls ();
   gomp_register (self);
   gomp_announce (ompd_bp_thread_begin);
 }
@@ -83,7 +68,6 @@ is_outside_regions (const struct gomp_thread *self)
 void
 gomp_end_thread (struct gomp_thread *self)
 {
-  gomp_dismiss_teams (self);
   gomp_announce (ompd_bp_thread_end);
   gomp_unregister (self);
   gomp_tls_self = NULL;
@@ -98,7 +82,10 @@ end_initial_thread (void *record)
   /* After a pthread_exit inside a construct, its records stay in use.  */
   bool clean = is_outside_regions (self)
                && self->task == &team->members[0]->task
-               && gomp_descendants_done (self->task);
+               && self->task->pending == load_acquire (&self->task->settled);
+  /* The workers' destructors may need a lock that our joiner holds.  */
+  if (is_outside_regions (self))
+    gomp_dismiss_workers (team, false);
   gomp_end_thread (self);
   if (clean)
     {
@@ -139,6 +126,15 @@ initialize_once (void)
   pthread_once (&once, initialize);
 }
 
+/* No key's destructor runs for the thread that calls exit.  It stays an OpenMP
+   thread, since other destructors may yet start regions.  */
+static __attribute__ ((destructor (101))) void
+announce_exit (void)
+{
+  if (gomp_tls_self && !gomp_tls_self->is_worker)
+    gomp_announce (ompd_bp_thread_end);
+}
+
 struct gomp_thread *
 gomp_known_self (void)
 {
@@ -162,6 +158,6 @@ gomp_release_workers (void)
   if (self && !is_outside_regions (self))
     return false;
   if (self)
-    gomp_dismiss_teams (self);
+    gomp_dismiss_workers (self->task->member->team, true);
   return true;
 }

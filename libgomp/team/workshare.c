@@ -1,13 +1,12 @@
-/* The ring of workshares, and what the compiled code keeps in them.  */
+/* The ring of workshares.  */
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "task/barrier.h"
-#include "sync/mutex.h"
-#include "task/reduction.h"
-#include "team/team.h"
 #include "team/workshare.h"
+#include "base/memory.h"
+#include "sync/mutex.h"
+#include "team/team.h"
 
 enum
 {
@@ -103,7 +102,7 @@ struct gomp_doacross_progress *
 gomp_team_progress (struct gomp_member *member)
 {
   struct gomp_workshare *workshare = member->workshare;
-  /* Acquire and release: the progress start as zeros.  */
+  /* Acquire and release: the records start as zeros.  */
   if (!load_acquire (&workshare->progress))
     {
       gomp_mutex_lock (&workshare->setup_lock);
@@ -126,54 +125,4 @@ gomp_drop_progress (struct gomp_team *team)
       workshare->progress = NULL;
       workshare = workshare->successor;
     }
-}
-
-void
-gomp_equip_workshare (struct gomp_thread *self, uintptr_t *reductions,
-                      void **scratch)
-{
-  if (!reductions && !scratch)
-    return;
-  const struct gomp_member *member = self->task->member;
-  struct gomp_workshare *workshare = member->workshare;
-
-  gomp_mutex_lock (&workshare->setup_lock);
-  if (scratch)
-    {
-      if (!workshare->scratch)
-        workshare->scratch = gomp_allocate ((uintptr_t)*scratch);
-      *scratch = workshare->scratch;
-    }
-  if (reductions)
-    workshare->reductions = gomp_join_reductions (
-        self, reductions, workshare->reductions, member->team->size);
-  gomp_mutex_unlock (&workshare->setup_lock);
-}
-
-EXPORT void
-GOMP_scope_start (uintptr_t *reductions)
-{
-  struct gomp_thread *self = gomp_self ();
-  gomp_enter_workshare (self->task->member);
-  gomp_equip_workshare (self, reductions, NULL);
-}
-
-/* Called when the primary has combined the copies.  */
-EXPORT void
-GOMP_workshare_task_reduction_unregister (bool cancelled)
-{
-  struct gomp_thread *self = gomp_self ();
-  struct gomp_member *member = self->task->member;
-  GOMP_ENTER (self);
-  gomp_end_taskgroup (self);
-  /* Others may still be at work on the copies, which then go with the
-     workshare.  */
-  if (cancelled)
-    return;
-  if (member->num == 0)
-    {
-      free (member->workshare->reductions);
-      member->workshare->reductions = NULL;
-    }
-  gomp_barrier (self, GOMP_WAIT_WORKSHARE_BARRIER);
 }

@@ -7,7 +7,7 @@
 #ifndef GOMP_WORKSHARE_H
 #define GOMP_WORKSHARE_H
 
-#include "team/thread.h"
+#include "records.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -19,17 +19,11 @@ void gomp_supply_workshares (struct gomp_team *team, uint32_t serial);
 /* Between regions: move TEAM past all workshares that anyone has used.  */
 void gomp_skip_workshares (struct gomp_team *team);
 
-/* The progress of MEMBER's workshare.  */
+/* The doacross progress records of MEMBER's workshare, one for each member. */
 struct gomp_doacross_progress *gomp_team_progress (struct gomp_member *member);
 
-/* Between regions: forget all progress, because TEAM is growing.  */
+/* Between regions: forget all those records, because TEAM is growing.  */
 void gomp_drop_progress (struct gomp_team *team);
-
-/* Give the compiled code what it asked for in the current workshare: the task
-   REDUCTIONS, and in *SCRATCH as many shared zero bytes as it holds on entry.
-   Either may be null.  */
-void gomp_equip_workshare (struct gomp_thread *self, uintptr_t *reductions,
-                           void **scratch);
 
 #pragma GCC visibility pop
 

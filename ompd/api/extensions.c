@@ -70,6 +70,37 @@ gompd_for_each_member (ompd_address_space_handle_t *space, gompd_id_t parallel,
 }
 
 ompd_rc_t
+gompd_get_team_request (ompd_address_space_handle_t *space,
+                        gompd_id_t parallel, gompd_team_request_t *request)
+{
+  CHECK_CALL (space, parallel && request);
+  gompd_team_request_t found;
+  TRY (ASK_IF_KNOWN (space, get_team_request, parallel, &found));
+  *request = found;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+gompd_for_each_divergence (ompd_address_space_handle_t *space,
+                           gompd_id_t parallel,
+                           gompd_divergence_visitor_t visit, void *data)
+{
+  CHECK_CALL (space, parallel && visit);
+  return ASK_IF_KNOWN (space, for_each_divergence, parallel, visit, data);
+}
+
+ompd_rc_t
+gompd_get_progress (ompd_address_space_handle_t *space,
+                    gompd_progress_t *progress)
+{
+  CHECK_CALL (space, progress);
+  gompd_progress_t found;
+  TRY (ASK_IF_KNOWN (space, get_progress, &found));
+  *progress = found;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
 gompd_get_loop_info (ompd_address_space_handle_t *space, gompd_id_t parallel,
                      uint32_t thread_num, gompd_loop_info_t *info)
 {

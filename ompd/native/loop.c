@@ -159,7 +159,7 @@ has_turn (space_t *space, const struct view *member, const void *data,
   struct loop_record loop;
   TRY (load_loop (space, member, &loop));
   *result = loop.kind != GOMP_LOOP_NONE && loop.workshare == workshare->address
-            && loop.first == workshare->turn && loop.turns_left != 0;
+            && loop.first == workshare->turn && loop.holds_turn;
   return ompd_rc_ok;
 }
 

@@ -87,6 +87,8 @@ parse_shape (enum record record, const int64_t *values, int64_t count,
       if (2 + 2 * i >= count)
         continue;
       int64_t offset = values[1 + 2 * i], width = values[2 + 2 * i];
+      if (width == WIDTH_RETIRED && !expected[record].is_position[i])
+        continue;
       ACCEPT (expected[record].is_position[i] ? width == WIDTH_POSITION
                                               : is_width (width));
       ACCEPT (is_offset (offset) && offset + abs ((int)width) <= shape->size);

@@ -98,4 +98,7 @@ const struct reader native_reader = {
   .for_each_in_queue = native_for_each_in_queue,
   .get_mutex_info = native_get_mutex_info,
   .get_wait_info = native_get_wait_info,
+  .get_team_request = native_get_team_request,
+  .for_each_divergence = native_for_each_divergence,
+  .get_progress = native_get_progress,
 };

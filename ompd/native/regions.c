@@ -150,3 +150,53 @@ native_for_each_member (space_t *space, gompd_id_t parallel,
   TRY (read_team_state (&space->target, parallel, &visitor.team));
   return walk_members (space, &team, visit_member, &visitor);
 }
+
+ompd_rc_t
+native_get_team_request (space_t *space, gompd_id_t parallel,
+                         gompd_team_request_t *result)
+{
+  static const gompd_shortfall_t shortfalls[] = {
+    [GOMP_SHORTFALL_NONE] = gompd_shortfall_none,
+    [GOMP_SHORTFALL_LEVELS] = gompd_shortfall_max_active_levels,
+    [GOMP_SHORTFALL_DYNAMIC] = gompd_shortfall_dynamic,
+    [GOMP_SHORTFALL_THREAD_LIMIT] = gompd_shortfall_thread_limit,
+    [GOMP_SHORTFALL_RESOURCES] = gompd_shortfall_resources,
+  };
+  struct team_record team;
+  struct request_record request;
+  TRY (load_team (space, parallel, &team));
+  TRY (read_request (&space->target, parallel, &request));
+  EXPECT (request.requested >= team.size);
+  REQUIRE (request.shortfall < COUNT_OF (shortfalls), ompd_rc_unavailable);
+  *result
+      = (gompd_team_request_t){ .requested = request.requested,
+                                .by_clause = request.by_clause,
+                                .shortfall = shortfalls[request.shortfall] };
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+native_for_each_divergence (space_t *space, gompd_id_t parallel,
+                            gompd_divergence_visitor_t visit, void *data)
+{
+  struct team_record team;
+  struct divergences_record list;
+  TRY (load_team (space, parallel, &team));
+  TRY (read_divergences (&space->target, parallel, &list));
+  EXPECT (list.count <= GOMP_MAX_DIVERGENCES);
+
+  SCOPED_CURSOR struct cursor notes
+      = open_divergence_array (&space->target, list.first, list.count);
+  while (notes.left)
+    {
+      struct divergence_record note;
+      TRY (next_divergence (&notes, &note));
+      EXPECT (note.num < team.size && note.count < team.size);
+      TRY (visit (&(gompd_divergence_t){ .primary_site = note.primary_site,
+                                         .site = note.site,
+                                         .thread_num = note.num,
+                                         .thread_count = note.count },
+                  data));
+    }
+  return ompd_rc_ok;
+}

@@ -24,5 +24,10 @@ ompd_rc_t native_get_parallel_info (space_t *space, gompd_id_t parallel,
                                     gompd_parallel_info_t *info);
 ompd_rc_t native_for_each_member (space_t *space, gompd_id_t parallel,
                                   gompd_member_visitor_t visit, void *data);
+ompd_rc_t native_get_team_request (space_t *space, gompd_id_t parallel,
+                                   gompd_team_request_t *request);
+ompd_rc_t native_for_each_divergence (space_t *space, gompd_id_t parallel,
+                                      gompd_divergence_visitor_t visit,
+                                      void *data);
 
 #endif

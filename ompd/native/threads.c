@@ -172,3 +172,31 @@ native_get_worker_root_pc (space_t *space, ompd_addr_t *pc)
   *pc = space->native->cache.worker_root_pc;
   return ompd_rc_ok;
 }
+
+static ompd_rc_t
+add_work (space_t *space, ompd_addr_t address, gompd_progress_t *sum)
+{
+  struct work_record work;
+  TRY (read_work (&space->target, address, &work));
+  sum->regions += work.regions;
+  sum->barriers += work.barriers;
+  sum->tasks += work.tasks;
+  sum->chunks += work.chunks;
+  return ompd_rc_ok;
+}
+
+static ompd_rc_t
+add_thread_work (space_t *space, const struct thread_record *thread, void *sum)
+{
+  return add_work (space, thread->work, sum);
+}
+
+ompd_rc_t
+native_get_progress (space_t *space, gompd_progress_t *progress)
+{
+  struct roots_record roots;
+  *progress = (gompd_progress_t){ 0 };
+  TRY (load_roots (space, &roots));
+  TRY (add_work (space, roots.ended_work, progress));
+  return walk_threads (space, add_thread_work, progress);
+}

@@ -22,5 +22,6 @@ ompd_rc_t native_get_thread_info (space_t *space, gompd_id_t thread,
 ompd_rc_t native_for_each_thread (space_t *space, gompd_thread_visitor_t visit,
                                   void *data);
 ompd_rc_t native_get_worker_root_pc (space_t *space, ompd_addr_t *pc);
+ompd_rc_t native_get_progress (space_t *space, gompd_progress_t *progress);
 
 #endif

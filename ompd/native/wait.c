@@ -17,6 +17,14 @@ describe_mutex (space_t *space, ompd_addr_t address, gompd_mutex_info_t *info)
   found.status = found.holder      ? gompd_mutex_held
                  : found.holder_id ? gompd_mutex_abandoned
                                    : gompd_mutex_free;
+  /* Layout 1 does not say which ids were ever given out.  */
+  if (word && !found.holder && space->native->layout_version > 1)
+    {
+      struct roots_record roots;
+      TRY (load_roots (space, &roots));
+      if (!gomp_is_holder_id (found.holder_id, roots.last_holder_id))
+        found = (gompd_mutex_info_t){ .status = gompd_mutex_invalid };
+    }
   *info = found;
   return ompd_rc_ok;
 }
@@ -40,8 +48,8 @@ examine_mutex (space_t *space, const struct view *waiter,
   info->held_up
       = own ? waiter->task.wait_own : info->mutex.status != gompd_mutex_free;
 
-  /* A forked child takes over the criticals and atomics that were held by the
-     threads it lost, but not their locks.  */
+  /* A forked child does not wait for a critical or atomic that was held by a
+     thread it lost.  It ends, or in layout 1 takes the mutex over.  */
   if (info->mutex.status == gompd_mutex_abandoned
       && info->kind != gompd_wait_lock && info->kind != gompd_wait_nest_lock)
     {
@@ -184,7 +192,7 @@ native_get_wait_info (space_t *space, gompd_id_t task, gompd_wait_info_t *info)
       if (wait != GOMP_WAIT_JOIN && view.task.enter_frame)
         found.site = view.task.enter_site;
       EXPECT (found.object);
-      /* In a forked team, a wait for anything but a mutex gives up.  */
+      /* In a forked team, only a wait for a mutex can last.  */
       if (!view.team.forked || waits[wait].examine == examine_mutex)
         TRY (end_searches (space, waits[wait].examine (space, &view, &found)));
     }

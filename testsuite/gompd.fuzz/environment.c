@@ -8,10 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "env/affinity-format.h"
-#include "team/api.h"
-#include "sync/mutex.h"
+#include "base/error.h"
+#include "env/allocator.h"
+#include "env/environment.h"
 #include "env/variables.h"
+#include "sync/mutex.h"
+#include "team/affinity.h"
+#include "team/thread.h"
 
 enum
 {
@@ -23,7 +26,6 @@ static char *values[MOST_VARIABLES];
 /* What the parsers need of the rest of the runtime, for a single thread.  */
 
 __thread struct gomp_thread *gomp_tls_self;
-uint8_t gompd_enabled;
 
 void
 gomp_warn (const char *format, ...)
@@ -42,17 +44,15 @@ gomp_fatal (const char *format UNUSED, ...)
   abort ();
 }
 
-uint32_t gomp_mutex_sleepers;
-
 void
-gomp_mutex_contend (uint32_t *mutex UNUSED, uint32_t holder UNUSED,
-                    bool inherit UNUSED)
+gomp_mutex_contend (uint32_t *mutex UNUSED, uint32_t holder UNUSED)
 {
   abort ();
 }
 
-void
-gomp_mutex_wake (uint32_t *mutex UNUSED)
+bool
+gomp_futex_wake (uint32_t *word UNUSED, int count UNUSED,
+                 uint32_t wake_mask UNUSED)
 {
   abort ();
 }

@@ -88,7 +88,7 @@ undeferred (void)
         }
 }
 
-/* Long enough to be queued as a series.  One task's child outlives it.  */
+/* Long enough to be queued as a range.  One task's child outlives it.  */
 static void
 taskloop (void)
 {

@@ -147,8 +147,8 @@ queued_scenes (void)
   }
 }
 
-/* Few records stand for all these tasks.  With two threads, the primary splits
-   them up for the other, which keeps away.  */
+/* Few records stand for all these tasks.  The primary splits them up for the
+   other threads, which keep away.  */
 static void
 long_taskloop_scene (int threads)
 {
@@ -158,7 +158,7 @@ long_taskloop_scene (int threads)
     IMPLICIT (implicit, initial);
     if (omp_get_thread_num () == 0)
       {
-#pragma omp taskloop num_tasks(1000) nogroup shared(implicit, started)
+#pragma omp taskloop num_tasks(1000) shared(implicit, started)
         for (int i = 0; i < 1000; i++)
           if (__atomic_add_fetch (&started, 1, __ATOMIC_SEQ_CST) == 300)
             {
@@ -167,9 +167,6 @@ long_taskloop_scene (int threads)
               expect ("gompd queued tasks = 700");
               pose (true, "inside a long taskloop", 1);
             }
-        expect ("gompd queued tasks = 1000");
-        pose (true, "a long taskloop", 1);
-#pragma omp taskwait
         post (&done, 1);
       }
     await (&done);
@@ -357,8 +354,8 @@ task_scenes (void)
   undeferred_scenes (initial, 0);
   orphan_scene ();
   queued_scenes ();
-  long_taskloop_scene (1);
   long_taskloop_scene (2);
+  long_taskloop_scene (3);
   dependence_scenes ();
   mutexinoutset_scene ();
   depend_object_scene ();

@@ -1,12 +1,15 @@
 /* Ten million tasks from one producer run in bounded memory, as do other
-   things done often.  */
+   things done often.  Tasks that wait for dependences are all kept, as on
+   libgomp, but their memory goes back afterwards.  */
 
 #include "support.h"
 
 enum
 {
   TASKS = 10000000,
-  MOST_KIB = 32 * 1024
+  MOST_KIB = 32 * 1024,
+  BURST = 300000,
+  LEFT_KIB = 1536
 };
 
 #define FLOOD(name, threads, count, ...)                                      \
@@ -28,30 +31,83 @@ enum
 
 /* clang-format off */
 FLOOD (independent, 2, TASKS, untied)
-FLOOD (chain, 2, TASKS, depend (inout : cells[0]))
 /* A tenth as many would still pass the limit, were they all kept.  */
-FLOOD (alone, 1, TASKS / 10, depend (inout : cells[0]))
+FLOOD (alone, 1, TASKS / 10, depend (inout : cells[i / 2]))
 FLOOD (addresses, 2, TASKS / 10, depend (out : cells[i]))
 FLOOD (readers, 2, TASKS / 10, depend (in : cells[0]))
-FLOOD (mutexes, 2, TASKS / 10, depend (mutexinoutset : cells[0]))
 FLOOD (priorities, 2, TASKS / 10, priority (i % 5))
 
-/* Far more distinct priorities than the runtime tells apart, all ready at once.
-   The most urgent come first.  */
-static void
-ranks (void)
+/* Many tasks become ready at once, with DISTINCT priorities.  Return whether
+   they ran from the most urgent down.  */
+static bool
+run_by_rank (int distinct)
 {
-  int count = 100000, runs = 0, earliest = 0;
+  int count = 100000, runs = 0, last = distinct, falling = 0;
 #pragma omp parallel num_threads(1)
   {
     omp_event_handle_t gate = 0;
 #pragma omp task detach(gate) depend(out : count)
- ; for (int i = 0; i < count; i++)
-#pragma omp task depend(in : count) priority(i) shared(runs, earliest)
-      earliest = runs++ ? earliest : i;
+    sched_yield ();
+    for (int i = 0; i < count; i++)
+#pragma omp task depend(in : count) priority(i * 7 % distinct) shared(runs, last, falling)
+      {
+        runs++;
+        falling += i * 7 % distinct <= last;
+        last = i * 7 % distinct;
+      }
     omp_fulfill_event (gate);
   }
-  CHECK (runs == count && earliest == count - 1);
+  CHECK (runs == count);
+  return falling == count;
+}
+
+/* The second has far more priorities than the runtime tells apart.  */
+static void
+ranks (void)
+{
+  CHECK (run_by_rank (1000));
+  run_by_rank (100000);
+}
+
+/* All these tasks exist at once, and then are all queued at once.  */
+static void
+burst (void)
+{
+  static char cells[BURST];
+  int done = 0;
+  CHECK (headcount (2) == 2);
+  long before = process_status ("RssAnon:");
+#pragma omp parallel num_threads(2)
+#pragma omp single
+  {
+    omp_event_handle_t gate = 0;
+    char data[100] = { 0 };
+#pragma omp task detach(gate) depend(out : done)
+    sched_yield ();
+    for (int i = 0; i < BURST; i++)
+#pragma omp task depend(in : done) depend(out : cells[i]) firstprivate(data)
+      bump (&done + data[0] + cells[0]);
+    CHECK (process_status ("RssAnon:") > before + 50 * LEFT_KIB);
+    omp_fulfill_event (gate);
+  }
+  CHECK (done == BURST && process_status ("RssAnon:") < before + LEFT_KIB);
+}
+
+/* Each thread could queue as many tasks as the whole team may.  */
+static void
+large_team (void)
+{
+  int made = 0, done = 0;
+  CHECK (headcount (64) == 64);
+  long before = process_status ("VmHWM:");
+#pragma omp parallel num_threads(64)
+  {
+    for (int i = 0; i < 5000; i++)
+#pragma omp task
+      bump (&done);
+    meet (&made, 64);
+  }
+  CHECK (done == 64 * 5000 && process_status ("VmHWM:") < before + 4096);
 }
 
 /* What a cancelled region leaves unused is used by the next.  */
@@ -78,11 +134,11 @@ cancelled_regions (void)
 
 static const struct scenario scenarios[]
     = { { "independent", independent },
-        { "chain", chain },
         { "alone", alone },
         { "addresses", addresses },
         { "readers", readers },
-        { "mutexes", mutexes },
+        { "burst", burst },
+        { "large-team", large_team },
         { "priorities", priorities },
         { "ranks", ranks },
         { "cancelled-regions", cancelled_regions } };

@@ -1,4 +1,5 @@
-/* Forking at awkward moments.  The child can always use OpenMP.  */
+/* Forking at awkward moments.  The child can always start new regions, but
+   must not go on without work that only the lost threads could do.  */
 
 #include <pthread.h>
 #include <sys/wait.h>
@@ -15,7 +16,6 @@ use_openmp (void)
 #pragma omp task depend(inout : sum)
     {
       int count = headcount (2);
-#pragma omp critical
       sum += count;
     }
   CHECK (sum == 18);
@@ -67,25 +67,104 @@ in_region (void)
   use_openmp ();
 }
 
-/* The child passes barriers and leaves the region without its team.  */
+/* The other threads have done their part, and sleep at the closing barrier. So
+   the child may run tasks, and leave the region.  */
 static void
 leaving_region (void)
 {
   pid_t child = -1;
+  int workers[3] = { 0 }, sum = 0;
 #pragma omp parallel num_threads(3)
   {
+    __atomic_store_n (&workers[omp_get_thread_num ()], gettid (),
+                      __ATOMIC_SEQ_CST);
 #pragma omp masked
-    child = fork ();
-#pragma omp barrier
-#pragma omp for schedule(dynamic)
-    for (int i = 0; i < 10; i++)
+    {
+      for (int i = 1; i < 3; i++)
+        AWAIT (peek (&workers[i]) && thread_state (workers[i]) == 'S');
+      child = fork ();
+      for (int i = 0; i < 10; i++)
 #pragma omp task
-      sched_yield ();
+        bump (&sum);
+    }
   }
+  CHECK (sum == 10);
   use_openmp ();
   if (child)
     await_success (child);
 }
+
+static int forks;
+
+/* Return in a child, which must then end with the runtime's message.  The
+   parent ends when it has.  */
+static void
+fork_in_vain (void)
+{
+  int status;
+  pid_t child = fork ();
+  if (child == 0)
+    return;
+  CHECK (waitpid (child, &status, 0) == child);
+  _exit (WIFEXITED (status) && WEXITSTATUS (status) == 1 ? 0 : 3);
+}
+
+/* Thread FORKER forks, while the other one is stuck in its work.  */
+#define LOSING(name, forker, ...)                                             \
+  static void name (void)                                                     \
+  {                                                                           \
+    PRAGMA (omp parallel num_threads (2))                                     \
+    {                                                                         \
+      bool forking = omp_get_thread_num () == forker;                         \
+      __VA_ARGS__                                                             \
+    }                                                                         \
+    _exit (0);                                                                \
+  }
+
+static void
+fork_or_stall (bool forking)
+{
+  meet (&forks, 2);
+  AWAIT (forking);
+  fork_in_vain ();
+}
+
+static omp_lock_t held;
+
+/* clang-format off */
+LOSING (lost_at_end, 0, fork_or_stall (forking);)
+LOSING (lost_primary, 1, fork_or_stall (forking);)
+LOSING (lost_at_barrier, 0,
+        fork_or_stall (forking); PRAGMA (omp barrier) _exit (0);)
+LOSING (lost_task, 0,
+        if (forking)
+          {
+            PRAGMA (omp task) fork_or_stall (false);
+            fork_or_stall (true);
+            PRAGMA (omp taskwait) _exit (0);
+          })
+LOSING (lost_turn, 1,
+        PRAGMA (omp for ordered schedule (static, 1))
+        for (int i = 0; i < 2; i++)
+          {
+            fork_or_stall (forking);
+            PRAGMA (omp ordered) _exit (0);
+          })
+LOSING (lost_critical, 0,
+        if (forking)
+          fork_or_stall (true);
+        PRAGMA (omp critical)
+        if (!forking)
+          fork_or_stall (false);
+        _exit (0);)
+LOSING (lost_lock, 0,
+        if (forking)
+          fork_or_stall (true);
+        omp_set_lock (&held);
+        if (!forking)
+          fork_or_stall (false);
+        _exit (0);)
+/* clang-format on */
 
 static void *
 fork_often (void *done)
@@ -133,6 +212,13 @@ static const struct scenario scenarios[]
         { "in-region", in_region },
         { "leaving-region", leaving_region },
         { "from-second-thread", from_second_thread },
-        { "holding-locks", holding_locks } };
+        { "holding-locks", holding_locks },
+        { "lost-at-end", lost_at_end },
+        { "lost-primary", lost_primary },
+        { "lost-at-barrier", lost_at_barrier },
+        { "lost-task", lost_task },
+        { "lost-turn", lost_turn },
+        { "lost-critical", lost_critical },
+        { "lost-lock", lost_lock } };
 
 RUN_SCENARIO (scenarios)

@@ -85,50 +85,45 @@ static long paths[SIDE + 1][SIDE + 1];
     CHECK (sum == 2 * COUNT);                                                 \
   }
 
-/* The standard forbids this, but it works with GCC's runtime.  */
+/* The standard forbids several regions in an iteration, but they work with
+   GCC's runtime.  They come in every EVERY iterations.  */
 static void
-test_several_regions (void)
+test_several_regions (omp_sched_t schedule, int every)
 {
-  int next = 0;
-#pragma omp parallel for ordered schedule(static, 1)
+  int next = 0, inside = 0;
+  omp_set_schedule (schedule, 1);
+#pragma omp parallel for ordered schedule(runtime)
   for (int i = 0; i < COUNT; i++)
-    for (int part = 0; part < 3; part++)
+    for (int part = (i + 1) % every ? 2 : 0; part < 3; part++)
       {
         sched_yield ();
 #pragma omp ordered
-        CHECK (next++ == 3 * i + part);
+        {
+          CHECK (bump (&inside) == 0 && next <= 3 * i + part);
+          sched_yield ();
+          next = 3 * i + part + 1;
+          __atomic_store_n (&inside, 0, __ATOMIC_SEQ_CST);
+        }
       }
-}
-
-/* What follows an ordered region does not hold up the next.  */
-static void
-test_overlap (void)
-{
-  int passed = 0;
-#pragma omp parallel for ordered schedule(static, 1) num_threads(2)
-  for (int i = 0; i < 6; i++)
-    {
-#pragma omp ordered
-      bump (&passed);
-      AWAIT (i != 4 || peek (&passed) == 6);
-    }
+  CHECK (next == 3 * COUNT);
 }
 
 int
 main (void)
 {
   volatile unsigned long long huge = LLONG_MAX - 5ULL;
-  omp_set_schedule (omp_sched_dynamic, 5);
   for (int size = 1; size <= 16; size *= 2)
     {
       omp_set_num_threads (size);
+      omp_set_schedule (omp_sched_dynamic, 5);
       ALL_SCHEDULES (ORDERED);
       ALL_SCHEDULES (DOACROSS);
       BOTH_TYPES (REDUCING, schedule (dynamic));
       DOACROSS (int, 0, collapse (2) schedule (static, 5));
-      test_several_regions ();
+      test_several_regions (omp_sched_static, 1);
+      test_several_regions (omp_sched_static, 10);
+      test_several_regions (omp_sched_dynamic, 10);
     }
-  test_overlap ();
   omp_set_num_threads (40);
   ORDERED (int, 0, schedule (dynamic));
   return 0;

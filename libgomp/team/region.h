@@ -1,12 +1,12 @@
-/* What parallel, teams and target regions have in common.  */
+/* Beginning and ending a region of any kind on a team.  */
 
 #ifndef GOMP_REGION_H
 #define GOMP_REGION_H
 
-#include "loop/loop.h"
+#include "records.h"
+#include "sync/barrier.h"
 #include "team/places.h"
-#include "sync/pool.h"
-#include "task/scheduler.h"
+#include "team/pool.h"
 #include "team/team.h"
 #include "team/workshare.h"
 
@@ -22,8 +22,13 @@
 
 #pragma GCC visibility push(hidden)
 
-/* teams.c.  Put the new initial thread SELF in its own implicit region.  */
+/* Put the new initial thread SELF in its own implicit region.  */
 void gomp_begin_program_region (struct gomp_thread *self);
+
+/* Ready TEAM as a fresh contention group, with the ICVs of start-up.  */
+void gomp_prepare_initial (struct gomp_thread *self, struct gomp_team *team,
+                           enum gomp_generator generator, void (*fn) (void *),
+                           void *data);
 
 /* Clear what a cancelled region, or one whose members did not all meet the
    same constructs, has left in TEAM.  */
@@ -47,6 +52,7 @@ gomp_prepare_team (struct gomp_thread *self, struct gomp_team *team,
   GOMP_UPDATE (team->singles, 0);
   GOMP_UPDATE (team->has_tasks, false);
   GOMP_UPDATE (team->cancelled_loop, 0);
+  GOMP_UPDATE (team->divergence_count, 0);
   GOMP_UPDATE (primary->thread, self);
   team->resume.pc = NULL;
 }
@@ -90,17 +96,19 @@ gomp_set_up_member (struct gomp_thread *self, struct gomp_member *member,
   struct gomp_task *task = &member->task;
 
   gomp_drop_spare_children (self, task);
-  task->wait = GOMP_WAIT_NONE;
+  store_relaxed (&task->wait, GOMP_WAIT_NONE);
+  /* At level 0 no barrier is sure to come and run what is queued.  */
+  task->queue_limit = team->level ? GOMP_TASKS_PER_THREAD * team->size : -1u;
   task->icvs = team->icvs;
   task->group = team->group;
   member->allocator = team->allocator;
   member->partition = team->partition;
   member->singles = 0;
-  member->inner_phase
-      = load_relaxed (&team->inner_barrier) & ~GOMP_BARRIER_ARRIVALS;
+  member->inner_phase = gomp_phase_of (load_relaxed (&team->inner_barrier));
   member->workshare = team->last_workshare;
   store_relaxed (&member->workshare_serial, team->last_serial);
   member->loop.kind = GOMP_LOOP_NONE;
+  member->loop.is_plain = false;
   in_program_order ();
   task->generation = phase | GOMP_GENERATION_LIVE;
   gomp_switch_region (self, task);
@@ -108,8 +116,6 @@ gomp_set_up_member (struct gomp_thread *self, struct gomp_member *member,
   if (unlikely (gomp_settings.num_places || gomp_settings.display_affinity)
       && team->generator == GOMP_GENERATOR_PARALLEL)
     gomp_place_member (self, member);
-  if (team->has_first_loop)
-    gomp_begin_loop (member, &team->first_loop);
 }
 
 #endif

@@ -1,13 +1,15 @@
 /* Tasks and small blocks, without malloc or a shared write.
 
    A thread frees into its own cache, whoever allocated.  Whole batches pass
-   between the caches and a shared depot.  Nothing returns to the system.  */
+   between the caches and a shared depot.  What the depot has no room for goes
+   back to its slab, and an unused slab to the system.  */
 
 #ifndef GOMP_POOL_H
 #define GOMP_POOL_H
 
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "records.h"
 
 /* Pool 0 holds tasks, and pool N blocks of 32 << N bytes.  */
@@ -16,7 +18,8 @@
 
 struct __attribute__ ((may_alias)) gomp_free_record
 {
-  uint64_t kept; /* A free task keeps its generation and status.  */
+  /* A free task keeps its generation, and its status in what follows.  */
+  uint32_t generation, kept;
   struct gomp_free_record *next, *next_batch;
 };
 
@@ -59,7 +62,7 @@ gomp_pool_give (struct gomp_thread *self, unsigned pool, void *memory)
   self->cached[pool]++;
 }
 
-/* Give back the stand-in of TASK, and that one's, and so on.  */
+/* Give back the spare child of TASK, and that one's, and so on.  */
 INLINE void
 gomp_drop_spare_children (struct gomp_thread *self, struct gomp_task *task)
 {

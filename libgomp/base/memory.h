@@ -1,0 +1,17 @@
+/* Memory that the runtime cannot do without.  */
+
+#ifndef GOMP_MEMORY_H
+#define GOMP_MEMORY_H
+
+#include "base.h"
+
+#pragma GCC visibility push(hidden)
+
+/* The memory is zeroed, and aligned to a cache line, or to ALIGNMENT if that
+   is more.  Release it with free.  Failure is fatal.  */
+void *gomp_allocate (size_t size);
+void *gomp_allocate_aligned (size_t size, size_t alignment);
+
+#pragma GCC visibility pop
+
+#endif
