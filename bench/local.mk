@@ -3,10 +3,12 @@
 
 BENCH_CC = gcc
 PEERS = bench/system
-bench_kernels = bench/constructs bench/tasks bench/programs bench/footprint
+bench_kernels = bench/constructs bench/tasks bench/programs bench/mixed \
+  bench/footprint
 
 $(bench_kernels): $(srcdir)/bench/bench.h $(srcdir)/bench/constructs.c \
-  $(srcdir)/bench/tasks.c $(srcdir)/bench/programs.c $(srcdir)/bench/footprint.c
+  $(srcdir)/bench/tasks.c $(srcdir)/bench/programs.c $(srcdir)/bench/mixed.c \
+  $(srcdir)/bench/footprint.c $(srcdir)/testsuite/gompd.runtime/mixed-program.h
 	$(AM_V_CCLD)$(MKDIR_P) bench && \
 	$(BENCH_CC) -O2 -fopenmp -D_GNU_SOURCE $(WARN_CFLAGS) -o $@ $(srcdir)/$@.c -lm
 

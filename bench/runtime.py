@@ -81,6 +81,8 @@ def tables(programs: Path, ours: Path, peers: list[Path]) -> Iterator[Table]:
     yield Table("Constructs (ns)", kernels(constructs), everyone)
     yield Table("Tasks (ns per task)", kernels(tasks), everyone)
     yield Table("Whole programs (ns)", kernels(whole, seconds="0.1"), everyone)
+    yield Table("Mixed programs (ns)",
+                kernels(programs / "mixed", seconds="0.1"), everyone)
     yield Table("Two copies of a program sharing the cores (ns)",
                 kernels(whole, "stencil, 512|gradients, 200|LU, blocks of 8",
                         "0.2", figure_in_company), everyone)
