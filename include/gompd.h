@@ -224,7 +224,7 @@ typedef struct gompd_parallel_info_t
      all callee-saved registers, and from which ordinary unwinding leads to
      SITE.  RESUME_RECORD is for gompd_process_info_t's BRIDGE_PC.  All 0 if
      there is no such frame, as after GOMP_parallel_start, or on other CPUs
-     than x86 and AArch64.  */
+     than x86, AArch64, 64-bit PowerPC and 64-bit RISC-V.  */
   ompd_addr_t resume_pc, resume_sp, resume_fp, resume_record;
 } gompd_parallel_info_t;
 

@@ -92,9 +92,9 @@ gomp_enter (struct gomp_task *task, void *frame, void *site)
 }
 
 /* An address inside the current frame, by which a debugger tells it from its
-   neighbours, and the caller's stack pointer.  On s390 the latter is the frame
-   address, and the CFA lies above it.  */
-#ifdef __s390__
+   neighbours, and the caller's stack pointer.  On s390 and RISC-V the latter
+   is the frame address, and on s390 the CFA lies above it.  */
+#if defined __s390__ || defined __riscv
 #define GOMP_THIS_FRAME ((void *)((void **)__builtin_frame_address (0) - 1))
 #define GOMP_CALLER_SP __builtin_frame_address (0)
 #else

@@ -26,6 +26,17 @@ gomp_record_resume (struct gomp_resume *resume)
                    : "cc");
 #elif defined __aarch64__
   __asm__ volatile("mov %1, sp; adr %0, ." : "=r"(pc), "=r"(sp) : "r"(fp));
+#elif defined __powerpc64__
+  /* Here the stores that save registers need not come before FP is set.  */
+  __asm__ volatile("bcl 20, 31, 1f; 1: mflr %0; mr %1, 1"
+                   : "=r"(pc), "=r"(sp)
+                   : "r"(fp)
+                   : "lr", "memory");
+#elif defined __riscv && __riscv_xlen == 64
+  __asm__ volatile("mv %1, sp; auipc %0, 0"
+                   : "=r"(pc), "=r"(sp)
+                   : "r"(fp)
+                   : "memory");
 #endif
 
   resume->sp = sp;

@@ -19,6 +19,12 @@
 #define BRIDGE_CFI                                                            \
   ".cfi_def_cfa 31, 16\n" SAVED (30, 29, 0) SAVED (31, 29, 8)                 \
       SAVED (29, 29, 16)
+#elif defined __powerpc64__
+#define BRIDGE_CFI                                                            \
+  ".cfi_def_cfa 1, 32\n" SAVED (65, 31, 0) SAVED (1, 31, 8) SAVED (31, 31, 16)
+#elif defined __riscv && __riscv_xlen == 64
+#define BRIDGE_CFI                                                            \
+  ".cfi_def_cfa 2, 16\n" SAVED (1, 8, 0) SAVED (2, 8, 8) SAVED (8, 8, 16)
 #else
 #define BRIDGE_CFI ""
 #endif

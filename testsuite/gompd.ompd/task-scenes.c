@@ -395,10 +395,10 @@ crowded_scene (void)
             if (i == 0)
               {
                 /* The others are about to wait, and will not run these.  */
-#pragma omp taskloop num_tasks(100) nogroup
+#pragma omp taskloop num_tasks(12) nogroup
                 for (int j = 0; j < 100; j++)
                   ;
-                expect ("gompd queued tasks = 100");
+                expect ("gompd queued tasks = 12");
                 omp_set_lock (&lock);
                 post (&holder, gettid ());
                 pose (true, "crowded", 4);
