@@ -27,6 +27,17 @@ void inspect_capture (struct inspect_target *, bool with_stacks);
 /* A sentence on why the rest may not be the whole truth, or null.  */
 const char *inspect_caveat (struct inspect_target *);
 
+/* Counts of work that only rise while the same runtimes are loaded.  */
+struct inspect_progress
+{
+  uint64_t regions, barriers, tasks, chunks;
+};
+
+/* As inspect_capture found them.  Return false unless there is a runtime, and
+   every one counts its work.  */
+bool inspect_progress (struct inspect_target *,
+                       struct inspect_progress *result);
+
 /* Findings.  */
 
 enum inspect_verdict
@@ -102,6 +113,7 @@ struct inspect_activity
   const char *call;  /* The library function that it has called from there. */
 
   bool blocked;
+  bool asleep; /* That, or in any other call that blocks, such as a sleep.  */
   /* The threads that hold it up.  Equal waits share one of these.  */
   const struct inspect_lwps *waits_for;
   const char *wait_kind, *wait_object; /* "mutex", and "mutex cache_lock".  */

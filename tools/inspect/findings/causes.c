@@ -6,6 +6,7 @@
 #include "inspect/findings/deadlocks.h"
 #include "inspect/findings/exceptions.h"
 #include "inspect/findings/stack-faults.h"
+#include "inspect/findings/teams.h"
 #include "inspect/findings/waiting.h"
 #include "inspect/findings/warnings.h"
 
@@ -61,6 +62,7 @@ static const struct cause_row causes[] = {
                             say_child_process },
 
   [CAUSE_TWO_RUNTIMES] = { "two_runtimes", KIND_WARNING, 0, say_two_runtimes },
+  [CAUSE_SHORT_TEAM] = { "short_team", KIND_WARNING, 1, say_short_team },
   [CAUSE_DIFFERENT_BARRIERS] = { "different_barriers", KIND_WARNING, 2,
                                  say_different_barriers },
 };

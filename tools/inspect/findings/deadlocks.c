@@ -2,6 +2,7 @@
 
 #include "inspect/findings/deadlocks.h"
 
+#include "inspect/findings/teams.h"
 #include "inspect/views/activity.h"
 #include "inspect/waits/openmp.h"
 
@@ -114,7 +115,10 @@ refine (struct inspect_target *target, struct finding *finding)
 {
   if (finding->cause == CAUSE_CYCLE
       && at_different_barriers (&finding->threads))
-    finding->cause = CAUSE_BARRIER_MISMATCH;
+    {
+      finding->cause = CAUSE_BARRIER_MISMATCH;
+      finding->facts = read_divergences (first_root (finding)->omp->region);
+    }
   else if (finding->cause == CAUSE_ENDED_THREAD
            && were_lost_in_fork (target, &finding->threads))
     {
@@ -173,10 +177,12 @@ const char *
 say_barrier_mismatch (struct inspect_target *target,
                       const struct finding *finding)
 {
-  return with_waiters (target, finding,
-                       SAY (target, "%s at different barriers of the %s",
-                            threads_wait (target, finding->threads.count),
-                            region_name (first_root (finding)->omp->region)));
+  struct region *region = first_root (finding)->omp->region;
+  const char *start = SAY (target, "%s at different barriers of the %s",
+                           threads_wait (target, finding->threads.count),
+                           region_name (region));
+  return SAY (target, "%s%s", with_waiters (target, finding, start),
+              say_divergence (region, finding->facts));
 }
 
 const char *

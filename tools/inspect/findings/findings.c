@@ -6,6 +6,7 @@
 #include "inspect/findings/crashes.h"
 #include "inspect/findings/deadlocks.h"
 #include "inspect/findings/stack-faults.h"
+#include "inspect/findings/teams.h"
 #include "inspect/findings/waiting.h"
 #include "inspect/findings/warnings.h"
 #include "inspect/stacks/location.h"
@@ -125,6 +126,7 @@ diagnose (struct inspect_target *target)
   graph_release (&graph);
 
   note_iterations (target);
+  find_short_teams (target);
   find_warnings (target);
   list_sort (&snapshot->findings, compare_findings);
   advise_on_holders_once (&snapshot->findings);

@@ -15,6 +15,8 @@ tools_inspect_libinspect_la_SOURCES += \
   tools/inspect/findings/findings.h \
   tools/inspect/findings/stack-faults.c \
   tools/inspect/findings/stack-faults.h \
+  tools/inspect/findings/teams.c \
+  tools/inspect/findings/teams.h \
   tools/inspect/findings/waiting.c \
   tools/inspect/findings/waiting.h \
   tools/inspect/findings/warnings.c \

@@ -72,6 +72,7 @@ struct snapshot
   bool cancellation;   /* Is enabled.  */
   bool moving;         /* Some thread is not stopped.  */
 
+  const struct inspect_progress *progress; /* Only after inspect_capture.  */
   bool has_loose_task; /* Some thread may be just taking or leaving one.  */
   bool diagnosed;
   struct list findings;

@@ -147,12 +147,15 @@ print_findings (FILE *out, struct inspect_target *target, bool all_waiters,
   const struct list *findings = diagnose (target);
   const char *subject
       = SAY (target, "process %" PRIu64 " (%s)", target->pid, target->name);
-  if (!findings->count)
+  const struct finding *first = findings->count ? findings->items[0] : NULL;
+  /* A short team alone is no sign of a hang.  */
+  bool fine = !first || first->cause == CAUSE_SHORT_TEAM;
+  if (fine)
     print_no_finding (out, target, subject);
   for (size_t i = 0; i < findings->count && i < MAX_FINDINGS; i++)
     {
       const struct finding *finding = findings->items[i];
-      if (i)
+      if (i || fine)
         putc ('\n', out);
       inspect_print_headline (out, heading_of (finding).title, subject,
                               finding_message (target, finding), color);

@@ -9,16 +9,45 @@
 /* Enough to get out of the C library, and out of most others.  */
 #define FRAMES_TO_PLACE 64
 
+static const struct inspect_progress *
+read_progress (struct inspect_target *target)
+{
+  struct inspect_progress *sum
+      = NEW (&target->state.arena, struct inspect_progress);
+  FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
+    {
+      gompd_progress_t progress;
+      if (gompd_get_progress (runtime->space, &progress) != ompd_rc_ok)
+        return NULL;
+      sum->regions += progress.regions;
+      sum->barriers += progress.barriers;
+      sum->tasks += progress.tasks;
+      sum->chunks += progress.chunks;
+    }
+  return target->symbols.runtimes.count ? sum : NULL;
+}
+
 void
 inspect_capture (struct inspect_target *target, bool with_stacks)
 {
   begin_call (target);
   loaded_files (target);
-  take_snapshot (target);
+  struct snapshot *snapshot = take_snapshot (target);
+  snapshot->progress = read_progress (target);
   FOR_EACH (struct thread, thread, target->state.threads)
     if (!is_idle (thread) || thread->ids.signal)
       load_frames (target, thread, with_stacks ? MAX_FRAMES : FRAMES_TO_PLACE);
   diagnose (target);
+}
+
+bool
+inspect_progress (struct inspect_target *target,
+                  struct inspect_progress *result)
+{
+  const struct inspect_progress *progress = take_snapshot (target)->progress;
+  if (progress)
+    *result = *progress;
+  return progress;
 }
 
 int
@@ -98,6 +127,7 @@ inspect_activity (struct inspect_target *target, size_t index,
   };
   const struct wait *wait = thread->wait;
   result->child = wait->child;
+  result->asleep = wait->held_up || (wait->kind && wait->kind->activity);
   if (thread->blocked || wait->child)
     {
       result->wait_kind = wait->kind->name;

@@ -89,6 +89,9 @@ set_openmp_holder (struct runtime *runtime, const gompd_mutex_info_t *mutex,
     case gompd_mutex_abandoned:
       wait->holder_status = HOLDER_ENDED;
       break;
+    case gompd_mutex_invalid:
+      wait->holder_status = HOLDER_INVALID;
+      break;
     default:
       wait->holder_status = HOLDER_NOT_RECORDED;
     }
