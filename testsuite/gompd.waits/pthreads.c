@@ -309,7 +309,7 @@ ROUTINE (consume)
 
 ROUTINE (take_item)
 {
-  while (sem_wait (&items))
+  while (sem_wait (data))
     ;
   return NULL;
 }
@@ -332,17 +332,26 @@ static void
 scene_asleep (void)
 {
   sem_init (&items, 0, 0);
-  start (take_item, NULL);
+  start (take_item, &items);
   start (meet, NULL);
   start (wait_on_word, NULL);
   consume (NULL);
 }
 
+/* The option says where it lies.  */
 static void
 scene_shared_semaphore (void)
 {
-  sem_init (&items, 1, 0);
-  take_item (NULL);
+  sem_t local, *semaphore = &items;
+  if (strcmp (option, "stack") == 0)
+    semaphore = &local;
+  else if (strcmp (option, "heap") == 0)
+    semaphore = malloc (sizeof *semaphore);
+  else if (strcmp (option, "mapping") == 0)
+    semaphore = mmap (NULL, sizeof *semaphore, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  sem_init (semaphore, 1, 0);
+  join (start (take_item, semaphore));
 }
 
 ROUTINE (spin)

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <cstdio>
 #include <future>
+#include <latch>
 #include <mutex>
 #include <shared_mutex>
 #include <string>
@@ -82,6 +83,23 @@ await_result ()
   result.get_future ().get ();
 }
 
+/* The variable is destroyed at exit, while a thread waits on it.  */
+static void
+leave_waiter ()
+{
+  bool waiting = false;
+  std::thread ([&] {
+    std::unique_lock<std::mutex> guard (store::accounts);
+    waiting = true;
+    store::changed.wait (guard, [] { return false; });
+  }).detach ();
+  for (bool seen = false; !seen; std::this_thread::yield ())
+    {
+      std::lock_guard<std::mutex> guard (store::accounts);
+      seen = waiting;
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -98,5 +116,9 @@ main (int argc, char **argv)
     await_change ();
   else if (scene == "future")
     await_result ();
+  else if (scene == "latch")
+    std::latch (2).arrive_and_wait ();
+  else if (scene == "exit")
+    leave_waiter ();
   return 1;
 }

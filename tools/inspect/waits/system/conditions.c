@@ -21,9 +21,22 @@ static const struct wait_kind condition
     = { "condition_variable", "on a condition variable",
         .name_object = name_condition };
 
+static const struct wait_kind destruction = {
+  .name = "condition_variable",
+  .summary
+  = "to destroy a condition variable that another thread still waits on"
+};
+
 bool
 find_condition_wait (struct waiter *waiter, struct wait *wait)
 {
+  /* This is how a program hangs in exit with a static std::condition_variable
+     and a detached thread.  */
+  if (is_inside (waiter, "pthread_cond_destroy*"))
+    {
+      wait->kind = &destruction;
+      return true;
+    }
   int frame = find_frame (waiter, "pthread_cond_*wait*");
   if (frame < 0)
     return false;

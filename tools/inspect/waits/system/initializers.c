@@ -13,11 +13,6 @@
 #define ONCE_STATE_MASK 3
 #define ONCE_BEGUN 1
 
-/* Each search reads all stacks, so that time would be quadratic without a
-   limit on the guards that are waited for at once.  */
-#define MAX_SEARCHES 64
-#define SEARCHED_FRAMES 1024
-
 /* Code in the same small function is at most this far away.  */
 #define NEARBY 512
 

@@ -15,6 +15,8 @@ tools_inspect_libinspect_la_SOURCES += \
   tools/inspect/waits/system/libc.h \
   tools/inspect/waits/system/mutex.c \
   tools/inspect/waits/system/mutex.h \
+  tools/inspect/waits/system/private.c \
+  tools/inspect/waits/system/private.h \
   tools/inspect/waits/system/python.c \
   tools/inspect/waits/system/python.h \
   tools/inspect/waits/system/rwlock.c \

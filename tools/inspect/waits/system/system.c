@@ -8,6 +8,7 @@
 #include "inspect/waits/system/join.h"
 #include "inspect/waits/system/libc.h"
 #include "inspect/waits/system/mutex.h"
+#include "inspect/waits/system/private.h"
 #include "inspect/waits/system/python.h"
 #include "inspect/waits/system/rwlock.h"
 
@@ -28,7 +29,8 @@ name_futex (struct inspect_target *target, const struct wait *wait)
 }
 
 static const struct wait_kind plain_futex
-    = { "futex", "on a futex", .name_object = name_futex };
+    = { "futex", "on a futex", .name_object = name_futex,
+        .may_be_semaphore = true };
 
 static bool
 find_futex_wait (struct inspect_target *target, struct thread *thread,
@@ -46,6 +48,14 @@ find_futex_wait (struct inspect_target *target, struct thread *thread,
   for (size_t i = 0; i < LENGTH (futex_sources); i++)
     if (futex_sources[i](&waiter, wait))
       break;
+
+  /* The C library's other shared waits are ended by the kernel, when a thread
+     ends that may no longer be listed.  */
+  if (!futex->is_private && wait->holder_status == HOLDER_NONE
+      && wait->open_ended && !wait->timed
+      && (wait->kind != &plain_futex || !is_libc_wait (&waiter))
+      && is_private_memory (target, futex->address))
+    set_local (&waiter, wait);
   return true;
 }
 

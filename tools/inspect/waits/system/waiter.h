@@ -17,6 +17,11 @@
    every check of a plausible value.  */
 #define UNREADABLE UINT64_MAX
 
+/* Some facts about an object take a search of all stacks.  Time would be
+   quadratic without a limit on the objects for which that is done.  */
+#define MAX_SEARCHES 64
+#define SEARCHED_FRAMES 1024
+
 struct waiter
 {
   struct inspect_target *target;
@@ -40,6 +45,7 @@ struct system_state
   struct map threads_by_tid;
   struct map streams_by_lock;
   struct map initializers; /* By the address of the guard.  */
+  struct map private_words;
 };
 
 struct system_state *system_state (struct inspect_target *);
