@@ -173,7 +173,10 @@ side (void *unused)
 int
 main (int argc, char **argv)
 {
+  static char low_stack[1 << 20] __attribute__ ((aligned (4096)));
   pthread_t thread;
+  pthread_attr_t attributes;
+  pthread_attr_init (&attributes);
   omp_set_max_active_levels (5);
   switch (argc > 1 ? argv[1][0] : 0)
     {
@@ -196,8 +199,11 @@ main (int argc, char **argv)
     case 'o':
       go_between (indirect);
       return 0;
+    case 'l':
+      pthread_attr_setstack (&attributes, low_stack, sizeof low_stack);
+      /* Fall through.  */
     default:
-      pthread_create (&thread, NULL, side, NULL);
+      pthread_create (&thread, &attributes, side, NULL);
       return pthread_join (thread, NULL);
     }
 }

@@ -13,6 +13,11 @@ def frames():
         frame = frame.older()
 
 
+def is_borrowed(frame):
+    from gompd_gdb import borrowed
+    return borrowed.owner(frame) is not None
+
+
 class SelectIn(gdb.Command):
     """Select the innermost frame of a function, on its own thread."""
 
@@ -22,7 +27,7 @@ class SelectIn(gdb.Command):
                 continue
             thread.switch()
             for frame in frames():
-                if frame.type() == gdb.SIGTRAMP_FRAME:
+                if is_borrowed(frame):
                     break
                 if frame.name() == function:
                     frame.select()

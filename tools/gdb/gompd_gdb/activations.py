@@ -17,23 +17,20 @@ from gompd_abi import Crossing, StackedTask
 from . import process, symbols
 
 
-def _follows_directly(task: StackedTask) -> bool:
-    """Whether TASK's directive lies inside its region's, going by their lines.
+def _lies_in_region(task: StackedTask) -> bool:
+    """Whether the body of TASK's region has lines before and after TASK's.
 
-    It does if the function around the region has no code of its own between
-    them.  This is for GCC's own libgomp, which does not record who made TASK.
+    This is for GCC's own libgomp, which does not record what created TASK.
     """
-    region, own = (gdb.find_pc_line(body)
-                   for body in (task.region_function, task.function))
-    host = _host_of(task.region_function)
-    return (host is not None and own.symtab is not None
-            and region.symtab is not None and region.line < own.line
-            and own.symtab.filename == region.symtab.filename
-            and host.start in (block.start for block
-                               in symbols.function_blocks(task.function))
-            and not any(region.line < item.line <= own.line
-                        and host.start <= item.pc < host.end
-                        for item in own.symtab.linetable()))
+    region, own = map(gdb.find_pc_line, (task.region_function, task.function))
+    body = symbols.running_blocks(task.region_function)
+    if not (body and region.symtab and own.symtab and region.line < own.line
+            and region.symtab.filename == own.symtab.filename):
+        return False
+    code = range(body[-1].start, body[-1].end)
+    return any(item.line >= own.line and item.pc in code
+               and len(symbols.running_blocks(item.pc)) == 1
+               for item in region.symtab.linetable())
 
 
 def _host_of(body: int) -> gdb.Block | None:
@@ -51,7 +48,7 @@ def _source_scopes(task: StackedTask) -> Iterator[gdb.Block]:
     own = len(symbols.running_blocks(task.function))
     blocks = list(symbols.function_blocks(task.function))[own:]
     in_region = (task.in_region > 0
-                 or (task.in_region < 0 and _follows_directly(task)))
+                 or (task.in_region < 0 and _lies_in_region(task)))
     # GCC does not always file a task's body under its region's.
     around_region = {
         block.start for block in symbols.function_blocks(task.region_function)
@@ -80,12 +77,15 @@ class Misleading:
 
     def __init__(self, tasks: Iterable[StackedTask]) -> None:
         self._scopes: list[gdb.Block] = []
+        # Whether a call of one of them is known to be the wrong one.
+        self.is_certain = True
         # By their addresses: now, and from each borrowed task's frame on.
         self._now: set[int] = set()
         self._after: dict[int, set[int]] = {}
         for task in {bytes(task): task for task in tasks}.values():
             scopes = list(_source_scopes(task))
             self._scopes += scopes
+            self.is_certain &= task.in_region >= 0 or not scopes
             starts = (self._after.setdefault(task.function, set())
                       if task.borrowed else self._now)
             starts.update(scope.start for scope in scopes)

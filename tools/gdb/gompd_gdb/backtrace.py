@@ -41,8 +41,9 @@ def folded(items: Iterable[Any]) -> Iterator[tuple[list[Any], Fold | None]]:
             for item in batch]
         try:
             target = process.current()
-            folds, settled = target.fold(target.selected(), described,
-                                         complete)
+            thread = target.selected()
+            with target.visiting_threads():
+                folds, settled = target.fold(thread, described, complete)
         except Error:
             folds, settled = [], len(taken)
         starts = {fold.first: fold for fold in folds}
@@ -120,7 +121,8 @@ def _why_cut_short(last: gdb.Frame) -> str | None:
     reason = last.unwind_stop_reason()  # This may run the unwinder.
     function = unwinder.walk().cut_at
     if function is not None:
-        return ("[older frames hold another call of "
+        verb = "hold" if unwinder.walk().misleading.is_certain else "may hold"
+        return (f"[older frames {verb} another call of "
                 f"{symbols.escaped(function)} than the task's; "
                 "see \"omp backtrace\"]")
     if reason in (gdb.FRAME_UNWIND_NO_REASON, gdb.FRAME_UNWIND_NULL_ID,

@@ -33,6 +33,7 @@ _PAGE = 4096
 class Parent(NamedTuple):
     """The frame that met a region, on its own thread."""
 
+    thread: gdb.InferiorThread
     registers: list[tuple[gdb.RegisterDescriptor, gdb.Value]]
     # The pcs of that frame and of all its callers.
     callers: list[int]
@@ -82,7 +83,8 @@ def _read_parent(target: process.Process, crossing: Crossing) -> Parent | None:
         return None
     values = ((register, outer[0].read_register(register))
               for register in registers.preserved)
-    return Parent([(register, value) for register, value in values
+    return Parent(thread,
+                  [(register, value) for register, value in values
                    if not value.is_optimized_out],
                   [int(frame.pc()) for frame in outer],
                   None if crossing.bridge_pc else _signal_trampoline())
@@ -128,25 +130,35 @@ def forget(_event: object = None) -> None:
         _parents.clear()
 
 
-def _on_function_call(event: object) -> None:
-    """Keep the selected thread's parents, whose regions cannot end meanwhile.
-
-    After the call, GDB looks for the frame that was selected.
-    """
-    global _in_function_call
-    thread = gdb.selected_thread()
+def _forget_other_threads() -> None:
+    """Keep the selected thread's parents, since GDB will look for the selected
+    frame again.  Their regions cannot end while the thread is in them."""
     kept = crossings()
-    kept_parents = {_key(each): _parents[_key(each)] for each in kept
-                    if _key(each) in _parents}
-    _in_function_call = False
-    forget()
-    _in_function_call = type(event).__name__ == "InferiorCallPreEvent"
+    kept_parents = {_key(each): parent_at(each) for each in kept}
+    _crossings.clear()
+    _parents.clear()
     if kept and not any(each.may_end for each in kept):
-        _crossings[thread.global_num] = kept
+        _crossings[gdb.selected_thread().global_num] = kept
         _parents.update(kept_parents)
 
 
+def _on_function_call(event: object) -> None:
+    global _in_function_call
+    _in_function_call = type(event).__name__ == "InferiorCallPreEvent"
+    _forget_other_threads()
+
+
+def _on_assignment(_event: object) -> None:
+    """A parent's registers, which may be saved in memory, can be changed only
+    with its own thread selected."""
+    thread = gdb.selected_thread()
+    if any(parent and parent.thread is thread for parent in _parents.values()):
+        _forget_other_threads()
+
+
 def follow_events() -> None:
-    for name in "cont", "stop", "exited", "new_objfile", "register_changed":
+    for name in "cont", "stop", "exited", "new_objfile":
         getattr(gdb.events, name).connect(forget)
+    for name in "register_changed", "memory_changed":
+        getattr(gdb.events, name).connect(_on_assignment)
     gdb.events.inferior_call.connect(_on_function_call)

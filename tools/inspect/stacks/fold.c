@@ -11,6 +11,7 @@
 #include "inspect/stacks/directives.h"
 #include "inspect/stacks/regions.h"
 #include "inspect/stacks/stock-fold.h"
+#include "inspect/stock/stock.h"
 
 /* How many tasks in a row may fail to show up among the frames.  */
 #define LOOKAHEAD 4
@@ -187,8 +188,20 @@ part_in (const struct runtime *runtime, const struct thread *thread)
 }
 
 static struct stock_cursor
-start_stock_cursor (struct runtime *runtime, const struct thread *thread)
+start_stock_cursor (struct runtime *runtime, const struct thread *thread,
+                    const struct folder *folder)
 {
+  /* Finding the waits takes a look at all threads.  Only a thread that is in
+     the runtime can have one.  */
+  size_t first = 0;
+  while (first < folder->count
+         && is_system_code (folder->target,
+                            frame_address (&folder->frames[first])))
+    first++;
+  if (first < folder->count
+      && is_runtime_code (runtime, frame_address (&folder->frames[first])))
+    supply_stock_waits (folder->target);
+
   const struct omp_thread *omp = part_in (runtime, thread);
   locate_enclosing_regions (omp);
   return (struct stock_cursor){ .runtime = runtime,
@@ -255,7 +268,7 @@ fold_frames (struct inspect_target *target, const struct thread *thread,
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
     if (runtime->stock)
       PUSH (&target->scratch, folder.stock_cursors,
-            start_stock_cursor (runtime, thread));
+            start_stock_cursor (runtime, thread, &folder));
     else
       PUSH (&target->scratch, folder.cursors,
             start_cursor (runtime, thread, &folder));

@@ -4,6 +4,7 @@
 
 #include "inspect/stacks/fold.h"
 #include "inspect/stacks/regions.h"
+#include "inspect/stock/stock.h"
 #include "inspect/views/words.h"
 
 /* At a region's breakpoints, the current region is not the task's.  */
@@ -142,13 +143,17 @@ owner_of_frame (struct task *top, uint64_t sp)
   return top;
 }
 
-/* The frame of TASK on THREAD that runs the function around SITE, or else its
-   innermost one.  */
+/* The frame of TASK on THREAD that runs the function which has the directive
+   of CHILD, or else its innermost one.  */
 static const struct inspect_frame *
-generating_frame (struct task *task, struct thread *thread, uint64_t site)
+generating_frame (struct task *task, struct thread *thread,
+                  const struct task *child)
 {
   struct inspect_target *target = task->runtime->target;
-  const char *wanted = real_function (target, site - 1)->symbol;
+  /* A body has the name of its function, but not the symbol.  */
+  uint64_t site = child->info.site;
+  const struct location *wanted
+      = real_function (target, site ? site - 1 : child->info.function);
   const struct inspect_frame *innermost = NULL;
   load_frames (target, thread, MAX_FRAMES);
   for (size_t i = 0; i < thread->frames.count; i++)
@@ -158,7 +163,9 @@ generating_frame (struct task *task, struct thread *thread, uint64_t site)
       if (frame->sp <= task->info.enter_frame || frame->sp > task_base (task)
           || !is_users_code (target, address))
         continue;
-      if (real_function (target, address)->symbol == wanted)
+      const struct location *found = real_function (target, address);
+      if (site ? found->symbol == wanted->symbol
+               : found->function == wanted->function)
         return frame;
       if (!innermost)
         innermost = frame;
@@ -173,6 +180,7 @@ inspect_parent (struct inspect_target *target,
 {
   if (!begin_call (target))
     return -1;
+  supply_stock_waits (target);
   struct omp_thread *omp = find_busy_omp_thread (target, ids);
   if (!omp || !omp->task)
     return FAIL (target, "This thread is not running an OpenMP task.");
@@ -180,7 +188,11 @@ inspect_parent (struct inspect_target *target,
   locate_enclosing_regions (omp);
   struct task *task = owner_of_frame (omp->task, sp);
   if (!task->info.parent)
-    return FAIL (target, "The initial task has no generating task.");
+    return FAIL (
+        target,
+        is_implicit (task)
+            ? "The initial task has no generating task."
+            : "The generating task, which is not recorded, has finished.");
   struct task *parent = get_task (task->runtime, task->info.parent);
   if (!parent)
     return FAIL (target, "The generating task cannot be read.");
@@ -191,7 +203,7 @@ inspect_parent (struct inspect_target *target,
                  task_name (parent));
   struct thread *thread = thread_of (task->runtime, parent->info.thread);
   const struct inspect_frame *frame
-      = thread ? generating_frame (parent, thread, task->info.site) : NULL;
+      = thread ? generating_frame (parent, thread, task) : NULL;
   if (!frame)
     return FAIL (target, "The generating task, the %s, has no frame left.",
                  task_name (parent));

@@ -4,10 +4,13 @@
 
 #include "inspect/stacks/fold.h"
 #include "inspect/stacks/segments.h"
+#include "inspect/stock/stock.h"
 
 /* How many frames a wait in the runtime takes at most, with the C library's
    and the caller's.  */
 #define WAIT_FRAMES 8
+
+#define MAX_ANCESTORS 64
 
 /* How many workers to look at for a region's body, before giving up.  */
 #define MAX_WORKERS_TRIED 4
@@ -47,7 +50,10 @@ static void
 note_call (struct task *task, const struct thread *thread,
            const struct segment *segment)
 {
-  if (segment->end == thread->frames.count)
+  if (segment->wait != gompd_wait_none)
+    task->wait = (int8_t)segment->wait;
+  if (segment->end == thread->frames.count
+      || segment->wait == gompd_wait_closing_barrier)
     return;
   const struct inspect_frame *caller = &thread->frames.items[segment->end];
   task->info.enter_frame = caller->sp - 1;
@@ -73,16 +79,75 @@ note_task (struct task *task, const struct thread *thread,
     }
 }
 
-/* How many more regions the SEGMENTS show than the runtime has among TASKS. */
+/* How many more regions the SEGMENTS show than there are under TOP. */
 static ptrdiff_t
-surplus_regions (const struct segments *segments, const struct list *tasks)
+surplus_regions (const struct segments *segments, struct task *top)
 {
+  struct list tasks = task_stack (top, false);
   ptrdiff_t surplus = 0;
   for (size_t i = 0; i < segments->count; i++)
     surplus += segments->items[i].kind == SEGMENT_PARALLEL;
-  FOR_EACH (struct task, task, *tasks)
+  FOR_EACH (struct task, task, tasks)
     surplus -= region_begun_by (task) != NULL;
   return surplus;
+}
+
+/* The runtime does not record which task a deferred one has displaced.  Return
+   the parent of TASK if only that can be the ancestor that SEGMENT runs.  */
+static struct task *
+displaced_parent (const struct task *task, const struct segment *segment)
+{
+  struct task *parent = get_task (task->runtime, task->info.parent);
+  if (!parent || is_implicit (parent) || !segment->function
+      || parent->info.function != segment->function)
+    return NULL;
+  struct task *ancestor = parent;
+  for (int i = 0; i < MAX_ANCESTORS; i++)
+    {
+      ancestor = get_task (task->runtime, ancestor->info.parent);
+      if (!ancestor || is_implicit (ancestor))
+        return parent;
+      if (ancestor->info.function == segment->function)
+        break;
+    }
+  return NULL;
+}
+
+/* Match SEGMENTS with the tasks on the stack of THREAD, from TASK down.  */
+static void
+match_tasks (struct task *task, const struct thread *thread,
+             const struct segments *segments, size_t first)
+{
+  struct task *above = NULL, *parent;
+  for (size_t i = first; task && i < segments->count; i++)
+    {
+      const struct segment *segment = &segments->items[i];
+      if (segment->kind == SEGMENT_TASK && is_implicit (task) && above
+          && !is_implicit (above)
+          && (parent = displaced_parent (above, segment)))
+        {
+          above->info.scheduler = parent->info.id;
+          parent->info.scheduler = task->info.id;
+          parent->info.thread = task->info.thread;
+          note_call (task = parent, thread, segment - 1);
+        }
+      if (segment->kind == SEGMENT_PARALLEL)
+        {
+          struct list rest = task_stack (task, false);
+          for (size_t k = 0; k < rest.count && !region_begun_by (task); k++)
+            task = rest.items[k];
+        }
+      /* A task that the runtime has not placed here is passed over.  */
+      if (segment->kind == SEGMENT_PARALLEL
+          || (segment->kind == SEGMENT_TASK && !is_implicit (task)))
+        {
+          note_task (above = task, thread, segment);
+          task = worker_of (task) ? NULL : task_below (task);
+        }
+      if (task && segment->kind != SEGMENT_TEAMS
+          && segment->kind != SEGMENT_CALL)
+        note_call (task, thread, segment);
+    }
 }
 
 void
@@ -94,35 +159,21 @@ locate_tasks (const struct omp_thread *omp)
   if (!thread)
     return;
   struct segments segments = segments_of (omp, thread, MAX_FRAMES);
-  struct list tasks = task_stack (omp->task, false);
+  ptrdiff_t surplus = surplus_regions (&segments, omp->task);
+  /* After a tail call, only the wait tells a closing barrier from others.  */
+  if (surplus < 0 && segments.count && segments.items->kind == SEGMENT_CALL)
+    {
+      supply_stock_waits (omp->runtime->target);
+      segments = segments_of (omp, thread, MAX_FRAMES);
+      surplus = surplus_regions (&segments, omp->task);
+    }
 
   /* The innermost region has its frame a little longer than its team.  With
      any other difference, it is anyone's guess which frame is whose.  */
-  ptrdiff_t surplus = surplus_regions (&segments, &tasks);
   size_t first = surplus == 1 && segments.items->kind == SEGMENT_PARALLEL
                  && !segments.items->runs_body;
-  if (surplus != (ptrdiff_t)first)
-    return;
-
-  for (size_t i = first, next = 0; i < segments.count && next < tasks.count;
-       i++)
-    {
-      const struct segment *segment = &segments.items[i];
-      if (segment->kind == SEGMENT_PARALLEL)
-        {
-          while (!region_begun_by (tasks.items[next]))
-            next++;
-          note_task (tasks.items[next++], thread, segment);
-        }
-      /* The runtime may not know of the tasks that were set aside.  */
-      else if (segment->kind == SEGMENT_TASK
-               && !is_implicit (tasks.items[next]))
-        note_task (tasks.items[next++], thread, segment);
-      if (next < tasks.count && segment->kind != SEGMENT_TEAMS
-          && (segment->kind != SEGMENT_CALL
-              || omp->wait.kind != gompd_wait_none))
-        note_call (tasks.items[next], thread, segment);
-    }
+  if (surplus == (ptrdiff_t)first)
+    match_tasks (omp->task, thread, &segments, first);
 }
 
 uint64_t
@@ -175,6 +226,10 @@ locate_enclosing_regions (const struct omp_thread *omp)
       if (region)
         {
           locate_region (region);
+          /* The primary thread may have left the body, and a worker not.  */
+          if (!region->info.function && worker_of (task)
+              && !task->info.exit_frame)
+            locate_tasks (worker_of (task));
           copy_location (task, region);
         }
     }

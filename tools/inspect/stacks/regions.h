@@ -11,8 +11,8 @@
 /* For all regions of the snapshot, and for the tasks on threads.  */
 void locate_regions (struct inspect_target *);
 
-/* For the regions in the backtrace of OMP, which may be null.  This unwinds
-   only the threads that met them.  */
+/* For the regions in the backtrace of OMP, which may be null.  This mostly
+   unwinds only the threads that met them.  */
 void locate_enclosing_regions (const struct omp_thread *omp);
 
 /* For all tasks on the stack of OMP, which may be null.  */

@@ -5,6 +5,29 @@
 #include "inspect/stacks/calls.h"
 #include "inspect/stacks/fold.h"
 
+/* The routines that run tasks while they wait.  */
+static const struct
+{
+  const char *start;
+  gompd_wait_kind_t kind;
+} waiting_routines[] = {
+  { "GOMP_barrier", gompd_wait_barrier },
+  { "GOMP_loop_end", gompd_wait_workshare_barrier },
+  { "GOMP_sections_end", gompd_wait_workshare_barrier },
+  { "GOMP_single_copy", gompd_wait_copyprivate },
+  { "GOMP_taskwait", gompd_wait_taskwait },
+  { "GOMP_taskgroup_end", gompd_wait_taskgroup },
+};
+
+static gompd_wait_kind_t
+wait_in (const char *routine)
+{
+  for (size_t i = 0; i < LENGTH (waiting_routines); i++)
+    if (starts_with (routine, waiting_routines[i].start))
+      return waiting_routines[i].kind;
+  return gompd_wait_none;
+}
+
 /* A debugger lists an inlined function as a frame like its caller's.  */
 static bool
 is_inlined_in_next (const struct inspect_frame *frame)
@@ -78,7 +101,7 @@ classify (struct inspect_target *target, struct segments *segments,
                                   .end = outermost,
                                   .kind = SEGMENT_TASK,
                                   .runs_body = true,
-                                  .routine = "GOMP_parallel_end",
+                                  .wait = gompd_wait_closing_barrier,
                                   .function = segment.function });
           segment.first = outermost;
           segment.runs_body = false;
@@ -92,6 +115,8 @@ classify (struct inspect_target *target, struct segments *segments,
                    : starts_with (segment.routine, "GOMP_target")
                        ? SEGMENT_TARGET
                        : SEGMENT_TASK;
+  if (segment.kind == SEGMENT_TASK)
+    segment.wait = wait_in (segment.routine);
   PUSH (&target->scratch, *segments, segment);
 }
 

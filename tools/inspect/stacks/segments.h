@@ -26,6 +26,8 @@ struct segment
   bool is_root;   /* It is the outermost of a worker.  */
   /* The routine through which the program called it; may be null.  */
   const char *routine;
+  /* Of a task: the wait of the task below, in which it is run; or none.  */
+  gompd_wait_kind_t wait;
   /* The entry of its body, and the return address into the construct's own
      function.  Each is 0 if a tail call or stripping has hidden it.  */
   uint64_t function, site;

@@ -5,21 +5,6 @@
 #include "inspect/stacks/directives.h"
 #include "inspect/views/words.h"
 
-/* The routines that run tasks while they wait.  */
-static const struct
-{
-  const char *start;
-  gompd_wait_kind_t kind;
-} waiting_routines[] = {
-  { "GOMP_barrier", gompd_wait_barrier },
-  { "GOMP_loop_end", gompd_wait_workshare_barrier },
-  { "GOMP_sections_end", gompd_wait_workshare_barrier },
-  { "GOMP_single_copy", gompd_wait_copyprivate },
-  { "GOMP_parallel_end", gompd_wait_closing_barrier },
-  { "GOMP_taskwait", gompd_wait_taskwait },
-  { "GOMP_taskgroup_end", gompd_wait_taskgroup },
-};
-
 static const char *const constructs[] = { [SEGMENT_TASK] = "task",
                                           [SEGMENT_PARALLEL] = "parallel",
                                           [SEGMENT_TEAMS] = "teams",
@@ -85,16 +70,17 @@ name_segment (struct stock_cursor *cursor, struct fold *fold,
     name_construct (target, fold);
   else
     name_directive (
-        target, fold, constructs[segment->kind],
+        target, fold,
+        starts_with (segment->routine, "GOMP_taskloop")
+            ? "taskloop"
+            : constructs[segment->kind],
         construct_at (cursor->runtime,
                       fold->task ? fold->task->info.function
                                  : segment->function,
                       segment->kind == SEGMENT_PARALLEL ? segment->site : 0));
-  for (size_t i = 0;
-       segment->kind == SEGMENT_TASK && i < LENGTH (waiting_routines); i++)
-    if (starts_with (segment->routine, waiting_routines[i].start))
-      fold->shown.note = arena_format (
-          &target->scratch, "run %s", wait_summary (waiting_routines[i].kind));
+  if (segment->wait != gompd_wait_none)
+    fold->shown.note = arena_format (&target->scratch, "run %s",
+                                     wait_summary (segment->wait));
 }
 
 size_t
