@@ -88,7 +88,7 @@ holder_text (struct inspect_target *target, const struct thread *thread)
     case HOLDER_ELSEWHERE:
       return SAY (target, ", whose holder%s is in another process", lwp);
     case HOLDER_INVALID:
-      return SAY (target, "%s, which was never initialized",
+      return SAY (target, ", which was never initialized%s",
                   home_of_lock (target, thread));
     case HOLDER_NOT_RECORDED:
       return wait->kind->is_lock ? home_of_lock (target, thread) : "";
