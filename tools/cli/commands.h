@@ -26,5 +26,6 @@ int execute (char **words);
 
 int stack_command (int argc, char **argv);
 int merge_command (int argc, char **argv);
+int watch_command (int argc, char **argv);
 
 #endif

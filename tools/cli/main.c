@@ -8,6 +8,7 @@
 
 static const struct command commands[] = {
   { "stack", "gompd stack", stack_command },
+  { "watch", "gompd watch", watch_command },
   { "merge", "gompd merge", merge_command },
   { 0 },
 };
@@ -33,13 +34,15 @@ main (int argc, char **argv)
     .args_doc = "COMMAND [ARG...]",
     .doc = "Run and explain OpenMP programs compiled by GCC.\v"
            "Commands:\n"
+           "  watch PROG [ARG...]      Run PROG, and report if it hangs or "
+           "crashes\n"
            "  run PROG [ARG...]        Run PROG on the gompd runtime\n"
            "  gdb [GDB-ARG...]         Start GDB with the OpenMP extension\n"
            "  lldb [LLDB-ARG...]       Start LLDB with the OpenMP extension\n"
            "  stack PID...             Explain live processes\n"
            "  stack --core CORE [EXE]  Explain a core file\n"
            "  merge FILE...            Fold --json dumps into one report\n\n"
-           "See 'gompd stack --help' and gompd(1).",
+           "See 'gompd COMMAND --help' and gompd(1).",
   };
   argp_parse (&argp, argc, argv, ARGP_IN_ORDER, NULL, NULL);
   return EXIT_FAILURE;
