@@ -294,7 +294,11 @@ decode_call (struct inspect_target *target, struct thread *thread)
     decode_number_overwritten (target, thread);
   else
     decode_argument_overwritten (target, thread, number);
-  if (call->finished && call->kind != CALL_FUTEX)
+  /* On a loaded machine, a thread that polls is often woken but not yet run.
+   */
+  bool has_slept = call->kind == CALL_SLEEP || call->kind == CALL_RESTART
+                   || (call->kind == CALL_POLL && call->timed);
+  if (call->finished && call->kind != CALL_FUTEX && !has_slept)
     call->kind = CALL_NONE;
 }
 

@@ -14,7 +14,7 @@ struct system_call
   bool timed;
   bool first_is_lost; /* The first argument may have been overwritten.  */
   /* It has finished, and the thread has yet to see the result.  That is told
-     only of a futex call: any other is then CALL_NONE.  */
+     only of a futex call and a sleep: any other is then CALL_NONE.  */
   bool finished;
 };
 
