@@ -1,4 +1,4 @@
-/* Tasks in every state, and a loop whose chunks the runtime hands out.  */
+/* Tasks in every state.  */
 
 #include <omp.h>
 
@@ -13,24 +13,31 @@ in_leaf (void)
   PARK ();
 }
 
+/* Leave a task to the other thread.  */
+static void
+await (const int *flag)
+{
+  while (!__atomic_load_n (flag, __ATOMIC_SEQ_CST))
+    sched_yield ();
+}
+
 static VISIBLE void
 branch (int height)
 {
+  omp_event_handle_t event;
+#pragma omp task detach(event) depend(out : input) /* DETACHED */
+  __atomic_store_n (&input, height, __ATOMIC_SEQ_CST);
+  await (&input);
+  for (int i = 0; i < 5000; i++)
+    {
+#pragma omp task depend(in : input) /* BLOCKED */
+      output = input;
+    }
 #pragma omp task /* LEAF */
   in_leaf ();
-  while (!__atomic_load_n (&started, __ATOMIC_SEQ_CST))
-    sched_yield ();
+  await (&started);
 #pragma omp task /* NESTED */
   {
-    omp_event_handle_t event;
-#pragma omp task detach(event) depend(out : input) /* DETACHED */
-    input = height;
-#pragma omp taskyield
-    for (int i = 0; i < 5000; i++)
-      {
-#pragma omp task depend(in : input) /* BLOCKED */
-        output = input;
-      }
 #pragma omp task /* QUEUED */
     output++;
     PARK ();

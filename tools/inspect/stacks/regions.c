@@ -92,60 +92,74 @@ surplus_regions (const struct segments *segments, struct task *top)
   return surplus;
 }
 
-/* The runtime does not record which task a deferred one has displaced.  Return
-   the parent of TASK if only that can be the ancestor that SEGMENT runs.  */
-static struct task *
-displaced_parent (const struct task *task, const struct segment *segment)
+/* Whether only PARENT can be meant by a frame of the body FUNCTION, because
+   none of its ancestors has the same.  */
+static bool
+is_only_ancestor_with (struct task *parent, uint64_t function)
 {
-  struct task *parent = get_task (task->runtime, task->info.parent);
-  if (!parent || is_implicit (parent) || !segment->function
-      || parent->info.function != segment->function)
-    return NULL;
+  if (!function || parent->info.function != function)
+    return false;
   struct task *ancestor = parent;
   for (int i = 0; i < MAX_ANCESTORS; i++)
     {
-      ancestor = get_task (task->runtime, ancestor->info.parent);
+      ancestor = get_task (parent->runtime, ancestor->info.parent);
       if (!ancestor || is_implicit (ancestor))
-        return parent;
-      if (ancestor->info.function == segment->function)
+        return true;
+      if (ancestor->info.function == function)
         break;
     }
-  return NULL;
+  return false;
 }
 
-/* Match SEGMENTS with the tasks on the stack of THREAD, from TASK down.  */
+/* The runtime does not record which task was set aside for TASK, so it may
+   have named one further down.  Correct that where the stack shows that it was
+   the parent.  SEGMENT runs TASK, and OUTER, which may be null, is the next.
+ */
+static void
+find_scheduler (struct task *task, const struct segment *segment,
+                const struct segment *outer)
+{
+  struct task *parent = get_task (task->runtime, task->info.parent);
+  if (!parent || is_implicit (parent) || parent == task_below (task) || !outer
+      || outer->kind != SEGMENT_TASK
+      || !(segment->wait == gompd_wait_taskwait
+           || (task->info.flags & gompd_task_undeferred)
+           || is_only_ancestor_with (parent, outer->function)))
+    return;
+  if (!parent->info.scheduler)
+    parent->info.scheduler = task->info.scheduler;
+  parent->info.thread = task->info.thread;
+  parent->info.thread_num = task->info.thread_num;
+  parent->on_stack = true;
+  task->info.scheduler = parent->info.id;
+}
+
+/* Match SEGMENTS from FIRST on with the tasks of THREAD, from TASK down.  */
 static void
 match_tasks (struct task *task, const struct thread *thread,
              const struct segments *segments, size_t first)
 {
-  struct task *above = NULL, *parent;
   for (size_t i = first; task && i < segments->count; i++)
     {
       const struct segment *segment = &segments->items[i];
-      if (segment->kind == SEGMENT_TASK && is_implicit (task) && above
-          && !is_implicit (above)
-          && (parent = displaced_parent (above, segment)))
-        {
-          above->info.scheduler = parent->info.id;
-          parent->info.scheduler = task->info.id;
-          parent->info.thread = task->info.thread;
-          note_call (task = parent, thread, segment - 1);
-        }
-      if (segment->kind == SEGMENT_PARALLEL)
+      if (segment->kind == SEGMENT_CALL || segment->kind == SEGMENT_TEAMS)
+        continue;
+      if (segment->kind == SEGMENT_PARALLEL && !region_begun_by (task))
         {
           struct list rest = task_stack (task, false);
           for (size_t k = 0; k < rest.count && !region_begun_by (task); k++)
             task = rest.items[k];
         }
-      /* A task that the runtime has not placed here is passed over.  */
-      if (segment->kind == SEGMENT_PARALLEL
-          || (segment->kind == SEGMENT_TASK && !is_implicit (task)))
+      /* A task that could not be placed on this thread is passed over.  */
+      if (segment->kind == SEGMENT_PARALLEL || !is_implicit (task))
         {
-          note_task (above = task, thread, segment);
+          note_task (task, thread, segment);
+          if (!is_implicit (task))
+            find_scheduler (task, segment,
+                            i + 1 < segments->count ? segment + 1 : NULL);
           task = worker_of (task) ? NULL : task_below (task);
         }
-      if (task && segment->kind != SEGMENT_TEAMS
-          && segment->kind != SEGMENT_CALL)
+      if (task)
         note_call (task, thread, segment);
     }
 }
