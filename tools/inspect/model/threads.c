@@ -113,7 +113,8 @@ has_trap_instruction (struct inspect_target *target, uint64_t address)
     int machine;
     uint32_t mask, instruction;
   } traps[] = { { EM_AARCH64, 0xffe0001f, 0xd4200000 }, /* brk */
-                { EM_PPC64, 0xffffffff, 0x7fe00008 },   /* trap */
+                { EM_PPC64, 0xf8000000, 0x08000000 },   /* tdi, twi */
+                { EM_PPC64, 0xfc00077e, 0x7c000008 },   /* td, tw */
                 { EM_RISCV, 0xffffffff, 0x00100073 },   /* ebreak */
                 { EM_RISCV, 0x0000ffff, 0x00009002 } }; /* c.ebreak */
   uint64_t word;

@@ -78,6 +78,14 @@ print_env (FILE *out, struct inspect_target *target, struct thread *selected)
   FOR_EACH (struct runtime, runtime, target->symbols.runtimes)
     {
       const char *const *variables;
+      if (runtime->stock)
+        {
+          fprintf (out,
+                   "%s: GCC's libgomp does not record its settings for a "
+                   "debugger; see 'info omp icvs'.\n",
+                   runtime->module);
+          continue;
+        }
       if (ompd_get_display_control_vars (runtime->space, &variables)
           != ompd_rc_ok)
         return FAIL (target, "The runtime has not read its environment yet, "

@@ -1,6 +1,8 @@
 /* All explicit tasks, and one task's generating chain.  */
 
 #include "inspect/stacks/location.h"
+#include "inspect/stacks/regions.h"
+#include "inspect/stock/stock.h"
 #include "inspect/views/views.h"
 
 #define MAX_ROWS_PER_STATE 20
@@ -206,6 +208,9 @@ int
 print_ancestry (FILE *out, struct inspect_target *target,
                 struct thread *selected)
 {
+  supply_stock_waits (target);
+  locate_tasks (selected->omp);
+  locate_enclosing_regions (selected->omp);
   struct task *task = selected->omp ? selected->omp->task : NULL;
   if (!task)
     return FAIL (target, "This thread is not running an OpenMP task.");

@@ -167,7 +167,7 @@ locate (struct runtime *runtime, const char *name, uint64_t function,
 const char *
 task_name (const struct task *task)
 {
-  if (!task->info.function && is_implicit (task))
+  if (!task->info.function && !task->info.parent && is_implicit (task))
     return "initial task";
   return locate (task->runtime, construct_name (task), task->info.function,
                  task->info.site);
