@@ -137,8 +137,10 @@ static void
 report (struct request *request, struct process *process, const char *name,
         struct progress *progress)
 {
-  /* A job's report has them, folded.  */
-  if (!request->output.several)
+  /* A job's report has them, folded, and so has its dump.  */
+  if (!request->output.several
+      && !(request->output.format == FORMAT_JSON
+           && request->subjects.count > 1))
     FOR_EACH (char, warning, process->warnings)
       error (0, 0, "%s: %s", name, warning);
   output_sampled (&request->output, process, progress);

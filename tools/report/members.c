@@ -58,6 +58,20 @@ link_members (struct arena *arena, struct members *members)
     }
 }
 
+/* Return "rank 2" or "ranks 0-1,3" for the COUNT NUMERALS, where ENDING makes
+   a plural of NOUN.  Add to *DISTINCT how many there are, up to 2.  */
+static const char *
+name_numerals (struct arena *arena, const char *noun, const char *ending,
+               struct numeral *numerals, size_t count, int *distinct)
+{
+  if (!count)
+    return "";
+  const char *ranges = format_ranges (arena, numerals, count);
+  bool several = numerals[0].number != numerals[count - 1].number;
+  *distinct += 1 + several;
+  return arena_format (arena, "%s%s %s", noun, several ? ending : "", ranges);
+}
+
 const char *
 number_members (struct arena *arena, const struct members *members,
                 const struct subset *subset, bool *several)
@@ -69,22 +83,14 @@ number_members (struct arena *arena, const struct members *members,
   else
     PUSH (arena, pids, (struct numeral){ "", member->pid });
 
-  const char *text = "";
-  bool several_ranks = false;
-  if (ranks.count)
-    {
-      const char *ranges = format_ranges (arena, ranks.items, ranks.count);
-      several_ranks
-          = ranks.items[0].number != ranks.items[ranks.count - 1].number;
-      text = arena_format (arena, "rank%s %s%s", several_ranks ? "s" : "",
-                           ranges, pids.count ? " and " : "");
-    }
-  if (pids.count)
-    text = arena_format (arena, "%sprocess%s %s", text,
-                         pids.count == 1 ? "" : "es",
-                         format_ranges (arena, pids.items, pids.count));
-  *several = several_ranks || pids.count + (ranks.count > 0) > 1;
-  return text;
+  int distinct = 0;
+  const char *by_rank = name_numerals (arena, "rank", "s", ranks.items,
+                                       ranks.count, &distinct);
+  const char *by_pid = name_numerals (arena, "process", "es", pids.items,
+                                      pids.count, &distinct);
+  *several = distinct > 1;
+  return arena_format (arena, "%s%s%s", by_rank,
+                       *by_rank && *by_pid ? " and " : "", by_pid);
 }
 
 /* Return " on n1, n2", " on 40 hosts" or "".  */

@@ -45,6 +45,7 @@ reject (struct parser *parser, const char *prefix, const char *problem)
             arena_format (&arena, "%s:%zu", parser->name, parser->first_line),
             arena_format (&arena, "%s%s", prefix, problem));
   arena_clear (&arena);
+  parser->was_in_processes = parser->state == IN_PROCESSES;
   parser->state = AFTER_ERROR;
 }
 
@@ -222,29 +223,40 @@ step_in_processes (struct parser *parser, struct cursor *cursor)
     }
 }
 
-/* Skip to the next object that starts with one of a dump's keys.  */
-static void
-step_after_error (struct parser *parser, struct cursor *cursor)
+/* Whether the object at the cursor starts with KEY.  This may set STARVED.  */
+static bool
+starts_with_key (struct cursor *cursor, const char *key)
 {
-  if (!take (cursor, '{'))
-    {
-      const char *brace = memchr (cursor->at, '{', cursor->end - cursor->at);
-      cursor->at = brace ? brace : cursor->end;
-      return;
-    }
   struct cursor ahead = *cursor;
   if (ahead.end - ahead.at > LOOKAHEAD)
     ahead = (struct cursor){ .at = ahead.at,
                              .end = ahead.at + LOOKAHEAD,
                              .final = true };
-  json_t *key = peek (&ahead) == '"' ? take_value (&ahead) : NULL;
+  json_t *first = take (&ahead, '{') && peek (&ahead) == '"'
+                      ? take_value (&ahead)
+                      : NULL;
+  bool found = is_key (first, key);
+  json_decref (first);
   cursor->starved = ahead.starved;
-  if (is_key (key, "version") || is_key (key, "processes"))
+  return found;
+}
+
+/* Skip to the next dump, or to the next process of a dump that was good so
+   far, as after a warning that got mixed in.  */
+static void
+step_after_error (struct parser *parser, struct cursor *cursor)
+{
+  if (starts_with_key (cursor, "version")
+      || starts_with_key (cursor, "processes"))
+    parser->state = BETWEEN_DUMPS;
+  else if (parser->was_in_processes && starts_with_key (cursor, "pid"))
+    parser->state = IN_PROCESSES;
+  else
     {
-      parser->first_line = parser->line;
-      begin_dump (parser);
+      const char *brace
+          = memchr (cursor->at + 1, '{', cursor->end - cursor->at - 1);
+      cursor->at = brace ? brace : cursor->end;
     }
-  json_decref (key);
 }
 
 /* A step from START has failed at the cursor.  If the cause is a dump that was
@@ -259,6 +271,9 @@ recover (struct parser *parser, struct cursor *cursor, const char *start)
   if ((size_t)(cursor->at - start) > parser->unparsed_again)
     parser->unparsed_again = cursor->at - start;
   cursor->at = start;
+  /* That process is the bad one.  */
+  cursor->at += starts_with_key (cursor, "pid");
+  cursor->starved = false;
 }
 
 /* Account for the text from START to END as dealt with.  */

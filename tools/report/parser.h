@@ -24,7 +24,8 @@ struct parser
     IN_PROCESSES,
     AFTER_ERROR
   } state;
-  bool in_array; /* Of dumps, as from "jq -s".  */
+  bool in_array;         /* Of dumps, as from "jq -s".  */
+  bool was_in_processes; /* At the last error.  */
   bool found_something;
   /* See recover.  */
   size_t unparsed_again;

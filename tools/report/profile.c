@@ -34,7 +34,7 @@ struct region_time
 bool
 is_waiting (const struct inspect_activity *thread)
 {
-  return thread->blocked || thread->idle || thread->wait_kind
+  return thread->blocked || thread->asleep || thread->idle
          || starts_with (thread->state, "ompt_state_wait");
 }
 

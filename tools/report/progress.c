@@ -51,6 +51,10 @@ struct progress
   /* When OpenMP's threads, and any, were last seen to have gone on; or 0.  */
   double openmp_moved, moved;
   bool deadlock;
+
+  bool has_counts;
+  struct inspect_progress counts; /* In the last sample.  */
+  uint64_t regions, barriers;     /* Since the first.  */
 };
 
 struct progress *
@@ -150,6 +154,28 @@ follow_thread (struct progress *progress,
                        && (region || thread->waits_for->count);
 }
 
+/* A count falls if a team or a whole runtime goes away.  */
+static uint64_t
+rise (uint64_t before, uint64_t after)
+{
+  return after > before ? after - before : 0;
+}
+
+static void
+follow_counts (struct progress *progress, struct inspect_target *target)
+{
+  struct inspect_progress before = progress->counts,
+                          *after = &progress->counts;
+  bool had_counts = progress->has_counts;
+  progress->has_counts = inspect_progress (target, after);
+  if (!had_counts || !progress->has_counts
+      || memcmp (&before, after, sizeof before) == 0)
+    return;
+  progress->moved = progress->openmp_moved = progress->end;
+  progress->regions += rise (before.regions, after->regions);
+  progress->barriers += rise (before.barriers, after->barriers);
+}
+
 void
 progress_add (struct progress *progress, struct process *process)
 {
@@ -163,6 +189,7 @@ progress_add (struct progress *progress, struct process *process)
       PUSH (&process->scratch, threads, thread);
       follow_thread (progress, &thread, &process->scratch);
     }
+  follow_counts (progress, process->target);
   profile_add (&progress->profile, &threads);
   progress->deadlock = inspect_verdict (process->target) & INSPECT_DEADLOCK;
 }
@@ -176,6 +203,22 @@ struct standstill
   const struct history *example;
 };
 
+static bool
+has_waited_throughout (struct progress *progress, pid_t lwp,
+                       const struct history *history)
+{
+  if (history->samples < progress->samples || !history->always_there
+      || !history->always_waiting)
+    return false;
+  uint64_t switches = count_switches (lwp) - history->first_switches;
+  uint64_t if_asleep = SWITCHES_PER_SAMPLE * (progress->samples - 1);
+  /* Either count may be from before it went back to sleep.  With fewer it was
+     spinning, and only the runtime's counts would show if it had gone on.  */
+  return switches <= if_asleep + 1
+         && (switches + 1 >= if_asleep
+             || (progress->has_counts && history->region));
+}
+
 static struct standstill
 find_standstill (struct progress *progress)
 {
@@ -184,11 +227,7 @@ find_standstill (struct progress *progress)
     {
       pid_t lwp = progress->first_threads.items[i];
       const struct history *history = map_get (&progress->by_lwp, lwp);
-      /* The first count may be from before it went back to sleep.  */
-      uint64_t most = history->first_switches + 1
-                      + SWITCHES_PER_SAMPLE * (progress->samples - 1);
-      if (history->samples < progress->samples || !history->always_there
-          || !history->always_waiting || count_switches (lwp) > most)
+      if (!has_waited_throughout (progress, lwp, history))
         continue;
       found.threads++;
       if (!history->by_thread)
@@ -207,11 +246,27 @@ format_seconds (struct progress *progress, double seconds)
                        seconds);
 }
 
+/* Return "1,840".  */
+static const char *
+format_count (struct arena *arena, uint64_t count)
+{
+  const char *groups = "";
+  for (; count >= 1000; count /= 1000)
+    groups = arena_format (arena, ",%03" PRIu64 "%s", count % 1000, groups);
+  return arena_format (arena, "%" PRIu64 "%s", count, groups);
+}
+
 static const char *
 describe_progress (struct progress *progress, const char *time)
 {
-  const char *text = arena_format (
-      &progress->arena, "its threads went on to other work within %s", time);
+  struct arena *arena = &progress->arena;
+  uint64_t count = progress->regions ? progress->regions : progress->barriers;
+  const char *text
+      = count
+            ? arena_format (
+                arena, "%s %s%s in %s", format_count (arena, count),
+                progress->regions ? "region" : "barrier", plural (count), time)
+            : arena_format (arena, "threads went on to new work in %s", time);
   double still = progress->end - progress->moved;
   return still > (progress->end - progress->start) / 2
              ? arena_format (&progress->arena,
