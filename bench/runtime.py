@@ -21,7 +21,7 @@ Environment = dict[str, str]
 Probe = Callable[[Environment], float]
 Row = tuple[str, Probe]
 
-TIME_LIMIT = 30
+TIME_LIMIT = 10
 SECONDS_PER_SAMPLE = "0.04"
 
 

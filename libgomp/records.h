@@ -196,8 +196,8 @@ struct gomp_backoff
 {
   uint16_t countdown, period, least_period; /* In pieces of work.  */
   uint16_t pauses;                          /* In a row, so far.  */
-  uint64_t since, count; /* The time and the pieces done when PERIOD began.  */
-  uint64_t rate;         /* Over the last period.  */
+  uint64_t since, others, own; /* The time and the work, as last measured.  */
+  uint64_t rate;               /* With this thread's help.  */
 };
 
 /* A member's own view of the current loop, in iterations counted from 0.  */

@@ -13,7 +13,7 @@ gomp_measure_tls (void)
   /* A new thread's static TLS, and nothing else, lies between its stack and
      its thread pointer.  Dynamic TLS comes from the heap.  */
   uintptr_t address = (uintptr_t)&gomp_tls_self;
-  uintptr_t thread_pointer = (uintptr_t)gomp_thread_pointer ();
+  uintptr_t thread_pointer = (uintptr_t)gomp_load_tls (0);
   if (!load_relaxed (&gomp_tls_offset)
       && (uintptr_t)__builtin_frame_address (0) < address
       && address < thread_pointer)

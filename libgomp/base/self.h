@@ -35,16 +35,18 @@ void gomp_measure_tls (void);
     && (defined __x86_64__ || defined __i386__)
 #define GOMP_HAS_TLS_OFFSET 1
 
-INLINE char *
-gomp_thread_pointer (void)
+/* The pointer that is stored OFFSET bytes from the thread pointer.  That at 0
+   is the thread pointer itself.  */
+INLINE void *
+gomp_load_tls (ptrdiff_t offset)
 {
-  char *pointer;
+  void *value;
 #ifdef __x86_64__
-  __asm__("mov %%fs:0, %0" : "=r"(pointer));
+  __asm__ volatile("mov %%fs:(%1), %0" : "=r"(value) : "r"(offset) : "memory");
 #else
-  __asm__("mov %%gs:0, %0" : "=r"(pointer));
+  __asm__ volatile("mov %%gs:(%1), %0" : "=r"(value) : "r"(offset) : "memory");
 #endif
-  return pointer;
+  return value;
 }
 #endif
 
@@ -54,7 +56,7 @@ gomp_self_if_any (void)
 #ifdef GOMP_HAS_TLS_OFFSET
   ptrdiff_t offset = load_relaxed (&gomp_tls_offset);
   if (likely (offset))
-    return *(struct gomp_thread **)(gomp_thread_pointer () + offset);
+    return gomp_load_tls (offset);
 #endif
   return gomp_tls_self;
 }

@@ -146,6 +146,17 @@ next_of_kind (struct gomp_thread *self, struct gomp_member *member)
                                        : next_share (self, member, UINT64_MAX);
 }
 
+static void
+back_off (const struct gomp_thread *self, struct gomp_member *member)
+{
+  struct gomp_work_meter meter = { .counter = &member->workshare->next,
+                                   .unit = member->loop.chunk,
+                                   .own = self->work.chunks,
+                                   .counts_own = true };
+  while (gomp_back_off (&member->loop.backoff, &meter))
+    ;
+}
+
 bool
 gomp_next_chunk (struct gomp_thread *self, struct gomp_member *member)
 {
@@ -153,9 +164,7 @@ gomp_next_chunk (struct gomp_thread *self, struct gomp_member *member)
   if (unlikely (loop->kind == GOMP_LOOP_NONE))
     gomp_begin_loop (member, &member->team->first_loop);
   if (loop->kind == GOMP_LOOP_DYNAMIC && gomp_backoff_due (&loop->backoff))
-    while (gomp_back_off (&loop->backoff, &member->workshare->next,
-                          loop->chunk, 0))
-      ;
+    back_off (self, member);
 
   if (unlikely (loop->doacross))
     gomp_doacross_asks (loop);

@@ -5,7 +5,9 @@
 
 enum
 {
-  POLLS_PER_PAUSE = 64,
+  /* The first pause lasts this long, and those that follow twice as long.  */
+  PAUSE_NS = 2000,
+  POLLS_PER_CLOCK = 16,
   /* Fewer pieces in one pause are not tiny, and measure nothing.  */
   LEAST_PIECES = 16,
   /* After this many pauses in a row, the rate with our help is out of date. */
@@ -16,45 +18,59 @@ enum
   RATE_NS = 1 << 16
 };
 
-static uint64_t
-rate (uint64_t pieces, uint64_t nanoseconds)
+/* Let about NANOSECONDS pass.  Each poll takes at least one.  */
+static void
+pause_for (unsigned nanoseconds)
 {
-  return pieces * RATE_NS / (nanoseconds + 1);
+  uint64_t end = gomp_now () + nanoseconds;
+  for (unsigned polls = 1; polls < nanoseconds; polls++)
+    {
+      gomp_relax ();
+      if (polls % POLLS_PER_CLOCK == 0 && gomp_now () >= end)
+        return;
+    }
 }
 
-/* Pause, and return the rate at which COUNTER rose meanwhile, or 0.  */
+/* Begin the next measurement.  Return the rate of all work over the last one,
+   or 0 if the others did too little of it to matter.  */
 static uint64_t
-pause_and_measure (const gomp_u64 *counter, uint64_t unit)
+measure (struct gomp_backoff *backoff, const struct gomp_work_meter *meter)
 {
-  uint64_t before = load_relaxed (counter), start = gomp_now ();
-  for (int i = 0; i < POLLS_PER_PAUSE; i++)
-    gomp_relax ();
-  uint64_t pieces = (load_relaxed (counter) - before) / unit;
-  return pieces < LEAST_PIECES ? 0 : rate (pieces, gomp_now () - start);
+  uint64_t others = load_relaxed (meter->counter) / meter->unit
+                    - (meter->counts_own ? meter->own : 0);
+  uint64_t now = gomp_now (), elapsed = now - backoff->since + 1;
+  uint64_t by_others = others - backoff->others;
+  uint64_t pieces = by_others + (meter->own - backoff->own);
+  backoff->since = now;
+  backoff->others = others;
+  backoff->own = meter->own;
+  return by_others < LEAST_PIECES ? 0 : pieces * RATE_NS / elapsed;
 }
 
 bool
-gomp_back_off (struct gomp_backoff *backoff, const gomp_u64 *counter,
-               uint64_t unit, uint64_t own)
+gomp_back_off (struct gomp_backoff *backoff,
+               const struct gomp_work_meter *meter)
 {
-  if (backoff->since)
+  if (!backoff->pauses)
     {
-      if (!backoff->pauses)
-        backoff->rate
-            = rate (load_relaxed (counter) / unit + own - backoff->count,
-                    gomp_now () - backoff->since);
-      if (pause_and_measure (counter, unit) > backoff->rate * 5 / 4
-          && ++backoff->pauses < MOST_PAUSES)
-        return true;
-
-      if (backoff->pauses)
-        backoff->period = backoff->least_period;
-      else if (backoff->period < LONGEST_PERIOD)
-        backoff->period *= 2;
+      bool is_first = !backoff->since;
+      backoff->rate = measure (backoff, meter);
+      backoff->countdown = backoff->period;
+      /* A thread that has been left to work alone must not pause too.  */
+      if (is_first || !backoff->rate)
+        return false;
     }
-  backoff->pauses = 0;
+
+  pause_for (backoff->pauses ? 2 * PAUSE_NS : PAUSE_NS);
+  if (measure (backoff, meter) > backoff->rate * 5 / 4
+      && ++backoff->pauses < MOST_PAUSES)
+    return true;
+
+  if (backoff->pauses)
+    backoff->period = backoff->least_period;
+  else if (backoff->period < LONGEST_PERIOD)
+    backoff->period *= 2;
   backoff->countdown = backoff->period;
-  backoff->count = load_relaxed (counter) / unit + own;
-  backoff->since = gomp_now ();
+  backoff->pauses = 0;
   return false;
 }

@@ -2,12 +2,13 @@
 
    When the pieces of work are tiny, two threads that take them from one place
    spend their time passing a cache line back and forth, and one thread alone
-   is many times faster.  So a thread now and then pauses for a microsecond or
-   two, and measures how fast the others go on without it.  It stays away only
-   while that clearly beats the rate that it last measured with its help.
+   is many times faster.  So a thread now and then pauses for a few
+   microseconds, and measures how fast the others go on without it.  It stays
+   away only while that clearly beats the rate that it last measured with its
+   help.
 
      if (gomp_backoff_due (&backoff))
-       while (gomp_back_off (&backoff, &counter, ...))
+       while (gomp_back_off (&backoff, &meter))
          ;
      take a piece of work;
 
@@ -18,12 +19,20 @@
 
 #include "records.h"
 
+/* How to tell how much work is done.  */
+struct gomp_work_meter
+{
+  const gomp_u64 *counter; /* Rises by UNIT for each piece of the others.  */
+  uint64_t unit;
+  uint64_t own;    /* Rises by one for each of ours.  */
+  bool counts_own; /* COUNTER includes ours.  */
+};
+
 #pragma GCC visibility push(hidden)
 
-/* *COUNTER rises by UNIT for each piece that the others take.  OWN counts our
-   pieces, unless COUNTER does.  Pause once; return whether to call again.  */
-bool gomp_back_off (struct gomp_backoff *backoff, const gomp_u64 *counter,
-                    uint64_t unit, uint64_t own);
+/* Pause once, and return whether to call again.  */
+bool gomp_back_off (struct gomp_backoff *backoff,
+                    const struct gomp_work_meter *meter);
 
 #pragma GCC visibility pop
 

@@ -24,7 +24,7 @@ enum
   POLLS_PER_REJECTION = 32,
   /* After this many of its own tasks, a barrier looks for older ones.  */
   OWN_STREAK = 64,
-  STEALS_PER_MEASUREMENT = 16
+  STEALS_PER_MEASUREMENT = 8
 };
 
 /* A deque of another member, whose tasks below END are known to be older than
@@ -232,9 +232,11 @@ spare_victim (const struct gomp_thread *self, struct search *search)
   if (!gomp_backoff_due (&search->backoff))
     return;
   const struct gomp_thread *victim = load_relaxed (&search->victim->thread);
-  while (victim
-         && gomp_back_off (&search->backoff, &victim->work.tasks, 1,
-                           self->work.tasks)
+  if (!victim)
+    return;
+  struct gomp_work_meter meter
+      = { .counter = &victim->work.tasks, .unit = 1, .own = self->work.tasks };
+  while (gomp_back_off (&search->backoff, &meter)
          && !search->rule->is_over (search->object))
     ;
 }
