@@ -190,7 +190,10 @@ ompd_rc_t gompd_for_each_thread (ompd_address_space_handle_t *space,
                                  gompd_thread_visitor_t visit, void *data);
 
 /* The work done so far, by threads that have ended too.  A process is making
-   progress if any of these differs between two stops.  */
+   progress if any of these differs between two stops.  The stock runtime
+   counts only regions that have workers, and not those of threads that have
+   ended.  Its other three values are no counts, and only change with such
+   work.  */
 typedef struct gompd_progress_t
 {
   uint64_t regions;  /* Outermost parallel regions that have ended.  */

@@ -26,17 +26,10 @@ static const ompt_state_t states[] = {
   [gompd_wait_workers] = ompt_state_wait_barrier_implementation,
 };
 
-/* GCC 4.8 has no cancellation, and a single count for both barriers.  */
-static bool
-has_closing_count (const struct target *target)
-{
-  return HAS_FIELD (target, team, awaited_closing);
-}
-
 bool
 is_cancelled (const struct target *target, const struct region *region)
 {
-  return has_closing_count (target)
+  return has_cancellation (target)
          && region->team.generation & BARRIER_CANCELLED;
 }
 
@@ -54,11 +47,9 @@ static bool
 has_arrived (const struct target *target, const struct region *region,
              const struct thread *thread)
 {
-  uint32_t flags = BARRIER_TASK_PENDING | BARRIER_ALL_ARRIVED
-                   | (has_closing_count (target) ? BARRIER_CANCELLED : 0);
   return thread && thread->region == region && watches_barrier (target, thread)
-         && !((thread->position.watch.value ^ region->team.generation)
-              & ~flags);
+         && (uint32_t)(thread->position.watch.value ^ region->team.generation)
+                < generation_step (target);
 }
 
 /* Which barrier the stack of THREAD shows.  */
@@ -87,7 +78,7 @@ common_arrival (const struct target *target, const struct region *region,
 
   /* Both counts are reset once all have arrived.  */
   uint64_t inner = 0, closing = 0;
-  if (has_closing_count (target))
+  if (has_cancellation (target))
     {
       inner = team->total - team->awaited_inner;
       closing = team->total - team->awaited_closing;
@@ -117,7 +108,7 @@ assign_arrivals (const struct target *target, struct region *region)
       thread->arrival = common ? common : apparent ? apparent : rest;
       /* A nested team also meets in its inner barrier before its body.  */
       bool is_starting
-          = apparent == gompd_arrival_closing && has_closing_count (target);
+          = apparent == gompd_arrival_closing && has_cancellation (target);
       if (thread->arrival == gompd_arrival_inner
           && (is_starting || is_cancelled (target, region)))
         thread->arrival = gompd_arrival_none;

@@ -33,7 +33,7 @@ read_global (space_t *space, enum icv icv, uint64_t *value)
   ompd_addr_t address;
   *value = 0;
   /* GCC 4.8 has no cancellation, which is as good as having it off.  */
-  if (icv == ICV_cancel && !HAS_FIELD (&space->target, team, awaited_closing))
+  if (icv == ICV_cancel && !has_cancellation (&space->target))
     return ompd_rc_ok;
   REQUIRE (globals[icv].getter, ompd_rc_unavailable);
   TRY (find_variable (&space->target, &space->stock->build,

@@ -110,9 +110,52 @@ stock_for_each_member (space_t *space, gompd_id_t id,
               .thread = thread ? thread->record.address : 0,
               .task = implicit_task (&space->target, region, num),
               .arrival = arrival_of (region, num) };
+      /* A team keeps its last workshare, but a thread alone has one only while
+         it is in a loop.  */
+      if (thread && !thread->record.team)
+        info.loop = thread->record.workshare;
       TRY (visit (&info, data));
     }
   return ompd_rc_ok;
+}
+
+/* Add to the gompd_progress_t at DATA what THREAD has done.  */
+static ompd_rc_t
+add_progress (space_t *space, struct thread *thread, void *data)
+{
+  const struct target *target = &space->target;
+  const struct thread_record *record = &thread->record;
+  gompd_progress_t *progress = data;
+  if (!thread->region)
+    return ompd_rc_ok;
+  if (thread->home_num == 0 && record->pool)
+    {
+      /* The dock has opened once for each region that had workers.  */
+      struct pool_record pool;
+      uint64_t generation = 0;
+      TRY (read_pool (target, record->pool, &pool));
+      if (pool.size != 0)
+        TRY (read_integer (target, pool.dock, 4, &generation));
+      generation /= generation_step (target);
+      progress->regions += generation - (generation && record->active_level);
+    }
+  progress->barriers
+      += thread->region->team.generation / generation_step (target);
+  progress->tasks += thread->region->team.task_count + thread->task;
+  progress->chunks += record->static_chunks + record->workshare;
+  struct workshare_record workshare;
+  /* It is freed just before the thread's link to it is cleared.  */
+  if (read_workshare (target, record->workshare, &workshare) == ompd_rc_ok)
+    progress->chunks += workshare.next;
+  return ompd_rc_ok;
+}
+
+ompd_rc_t
+stock_get_progress (space_t *space, gompd_progress_t *progress)
+{
+  USE_MODEL (space);
+  *progress = (gompd_progress_t){ 0 };
+  return walk_stock_threads (space, add_progress, progress);
 }
 
 static ompd_rc_t

@@ -14,6 +14,7 @@ ompd_rc_t stock_get_parallel_info (space_t *space, gompd_id_t id,
                                    gompd_parallel_info_t *info);
 ompd_rc_t stock_for_each_member (space_t *space, gompd_id_t id,
                                  gompd_member_visitor_t visit, void *data);
+ompd_rc_t stock_get_progress (space_t *space, gompd_progress_t *progress);
 ompd_rc_t stock_get_task_info (space_t *space, gompd_id_t id,
                                gompd_task_info_t *info);
 ompd_rc_t stock_for_each_task (space_t *space, gompd_task_visitor_t visit,

@@ -56,6 +56,7 @@ struct row
 static const struct row gcc_4_8_rows[] = {
   OLD_ROWS,
   SIZE (thread, 96), FIELD (thread, task, 72, 8),
+  FIELD (thread, static_chunks, 64, 8),
   FIELD (thread, release, 80, 0), FIELD (thread, pool, 88, 8),
   FIELD (team, primary_release, 64, 0), FIELD (team, releases, 72, 8),
   FIELD (team, implicit_tasks, 1304, 0),
@@ -68,6 +69,7 @@ static const struct row gcc_4_8_rows[] = {
 static const struct row gcc_5_rows[] = {
   OLD_ROWS,
   SIZE (thread, 104), FIELD (thread, task, 80, 8),
+  FIELD (thread, static_chunks, 72, 8),
   FIELD (thread, release, 88, 0), FIELD (thread, pool, 96, 8),
   FIELD (team, primary_release, 72, 0), FIELD (team, releases, 80, 8),
   FIELD (team, awaited_closing, 196, 4), FIELD (team, implicit_tasks, 1320, 0),

@@ -82,4 +82,5 @@ const struct reader stock_reader = {
   .for_each_dependence = stock_for_each_dependence,
   .get_mutex_info = stock_get_mutex_info,
   .get_wait_info = stock_get_wait_info,
+  .get_progress = stock_get_progress,
 };

@@ -36,6 +36,7 @@
   V (num, "ts.team_id")                                                       \
   V (level, "ts.level")                                                       \
   V (active_level, "ts.active_level")                                         \
+  V (static_chunks, "ts.static_trip")                                         \
   V (task, "task")                                                            \
   V (pool, "thread_pool")                                                     \
   V (last_team_num, "num_teams")                                              \
@@ -182,9 +183,21 @@ enum
 /* The other bits of a semaphore are its count.  */
 #define SEMAPHORE_SLEEPER 0x80000000u
 
-/* The low bits of a barrier's generation.  GCC 4.8 had only the first two.  */
-#define BARRIER_TASK_PENDING 1
-#define BARRIER_ALL_ARRIVED 2 /* It now waits only for tasks.  */
+/* One of the flags in the low bits of a barrier's generation.  */
 #define BARRIER_CANCELLED 4
+
+/* GCC 4.8 has no cancellation, and a single count for both barriers.  */
+static inline bool
+has_cancellation (const struct target *target)
+{
+  return HAS_FIELD (target, team, awaited_closing);
+}
+
+/* What each opening of a barrier adds to its generation.  */
+static inline uint32_t
+generation_step (const struct target *target)
+{
+  return has_cancellation (target) ? 8 : 4;
+}
 
 #endif

@@ -20,6 +20,12 @@ struct loop
   ompd_addr_t start;
   struct instruction body[MAX_LOOP_LENGTH];
   size_t length;
+
+  /* Once it is known to poll: the word lies at OFFSET from POINTER, and is
+     compared with VALUE.  */
+  bool polls;
+  struct operand pointer, value;
+  int64_t offset;
 };
 
 static bool
@@ -39,11 +45,10 @@ is_invariant (const struct loop *loop, struct operand operand)
   return true;
 }
 
-/* Whether LOOP does nothing but poll one word.  If so, set *WORD to that, and
- *VALUE to what it is compared with.  */
-static bool
-is_polling (const struct loop *loop, struct operand *word,
-            struct operand *value)
+/* The position in LOOP of its only access to memory other than the stack, or
+   its length if it is no spin loop.  */
+static size_t
+find_access (const struct loop *loop)
 {
   size_t accesses = 0, at = 0;
   /* libgomp has no such hint for AArch64.  */
@@ -58,73 +63,92 @@ is_polling (const struct loop *loop, struct operand *word,
           at = i;
         }
     }
-  if (accesses != 1 || !pauses)
-    return false;
+  return accesses == 1 && pauses ? at : loop->length;
+}
 
-  const struct instruction *access = &loop->body[at], *test = access;
-  *word = access->first;
+/* Set *VALUE to what LOOP compares with the word that it reads AT a position.
+   Return false if it does anything else with that.  */
+static bool
+find_comparison (const struct loop *loop, size_t at, struct operand *value)
+{
+  const struct instruction *access = &loop->body[at];
   *value = access->second;
-  if (access->operation == OP_MOVE)
+  for (size_t i = 1; access->operation == OP_MOVE && i < loop->length; i++)
     {
-      /* The next instruction that uses the loaded register tests it.  A branch
-         that does so compares it with 0.  */
-      int loaded = access->destination;
-      for (size_t i = 1; i < loop->length; i++)
-        {
-          test = &loop->body[(at + i) % loop->length];
-          if (test->first.base == loaded || test->second.base == loaded)
-            break;
-        }
+      const struct instruction *test = &loop->body[(at + i) % loop->length];
+      bool is_first = test->first.base == access->destination;
+      if (!is_first && test->second.base != access->destination)
+        continue;
+      /* A branch that uses a register compares it with 0.  */
       *value = test->operation == OP_BRANCH
                    ? (struct operand){ .base = NO_REGISTER }
-               : test->first.base == loaded ? test->second
-                                            : test->first;
-      if (test->first.base != loaded && test->second.base != loaded)
-        return false;
+               : is_first ? test->second
+                          : test->first;
+      return test->operation == OP_COMPARE || test->operation == OP_BRANCH;
     }
-  return (test->operation == OP_COMPARE || test->operation == OP_BRANCH)
-         && word->base != NO_REGISTER && is_invariant (loop, *word)
-         && is_invariant (loop, *value);
+  return access->operation == OP_COMPARE;
+}
+
+/* Fill in the rest of LOOP if it does nothing but poll one word.  */
+static void
+examine_loop (struct loop *loop)
+{
+  size_t at = find_access (loop);
+  if (at == loop->length || !find_comparison (loop, at, &loop->value))
+    return;
+  struct operand word = loop->body[at].first;
+  loop->offset = word.offset;
+  loop->pointer = (struct operand){ .base = word.base };
+  /* i386 is short of registers, and may keep the pointer on the stack.  */
+  const struct instruction *before
+      = &loop->body[(at + loop->length - 1) % loop->length];
+  if (before->operation == OP_MOVE && before->destination == word.base
+      && is_on_stack (loop, before->first))
+    loop->pointer = before->first;
+  loop->polls = word.base != NO_REGISTER && is_invariant (loop, loop->pointer)
+                && is_invariant (loop, loop->value);
 }
 
 /* Extend LOOP, whose first LENGTH instructions lead to ADDRESS, along every
-   path.  Stop, with *FOUND set, at one that closes a loop that polls.  */
+   path, until one closes a loop that polls.  */
 static ompd_rc_t
-close_loop (struct loop *loop, size_t length, ompd_addr_t address,
-            struct operand *word, struct operand *value, bool *found)
+close_loop (struct loop *loop, size_t length, ompd_addr_t address)
 {
   if (length != 0 && address == loop->start)
     {
       loop->length = length;
-      *found = is_polling (loop, word, value);
+      examine_loop (loop);
       return ompd_rc_ok;
     }
   if (length == MAX_LOOP_LENGTH)
     return ompd_rc_ok;
-  const struct instruction *next = &loop->body[length];
-  TRY (decode_instruction (loop->target, loop->image, address,
-                           &loop->body[length]));
+  struct instruction *next = &loop->body[length];
+  TRY (decode_instruction (loop->target, loop->image, address, next));
   enum operation operation = next->operation;
   if (operation == OP_UNKNOWN || operation == OP_CALL
       || operation == OP_RETURN)
     return ompd_rc_ok;
   if (operation == OP_BRANCH || operation == OP_JUMP)
-    TRY (
-        close_loop (loop, length + 1, next->first.offset, word, value, found));
-  if (!*found && operation != OP_JUMP)
-    TRY (close_loop (loop, length + 1, next->next, word, value, found));
+    TRY (close_loop (loop, length + 1, next->first.offset));
+  if (!loop->polls && operation != OP_JUMP)
+    TRY (close_loop (loop, length + 1, next->next));
   return ompd_rc_ok;
 }
 
-/* The value of OPERAND, or its address if it is in memory.  */
-static uint64_t
+/* Set *VALUE to that of OPERAND.  If it is in memory, it is as wide as a
+   pointer, as only i386 has it there.  */
+static ompd_rc_t
 evaluate (const struct target *target, const gompd_position_t *position,
-          struct operand operand)
+          struct operand operand, uint64_t *value)
 {
-  uint64_t value = operand.offset;
+  *value = operand.offset;
   if (operand.base != NO_REGISTER)
-    value += position->registers[operand.base];
-  return target->pointer_size == 4 ? (uint32_t)value : value;
+    *value += position->registers[operand.base];
+  if (target->pointer_size == 4)
+    *value = (uint32_t)*value;
+  return operand.in_memory
+             ? read_integer (target, *value, target->pointer_size, value)
+             : ompd_rc_ok;
 }
 
 ompd_rc_t
@@ -133,14 +157,10 @@ find_spin (const struct target *target, const struct image *image,
 {
   struct loop loop
       = { .target = target, .image = image, .start = position->pc };
-  struct operand word, value;
-  bool found = false;
-  TRY (close_loop (&loop, 0, position->pc, &word, &value, &found));
-  if (!found)
+  TRY (close_loop (&loop, 0, position->pc));
+  if (!loop.polls)
     return ompd_rc_ok;
-  watch->address = evaluate (target, position, word);
-  watch->value = evaluate (target, position, value);
-  return value.in_memory
-             ? read_integer (target, watch->value, 4, &watch->value)
-             : ompd_rc_ok;
+  TRY (evaluate (target, position, loop.pointer, &watch->address));
+  watch->address += loop.offset;
+  return evaluate (target, position, loop.value, &watch->value);
 }

@@ -457,8 +457,9 @@ bool
 is_openmp_thread (const struct thread *thread)
 {
   /* Locks leave no trace in a thread's record.  */
-  return thread->record.team || thread->record.task || thread->record.pool
-         || thread->native.is_main || thread->position.in_runtime;
+  return thread->record.team || thread->record.workshare || thread->record.task
+         || thread->record.pool || thread->native.is_main
+         || thread->position.in_runtime;
 }
 
 ompd_rc_t

@@ -4,6 +4,7 @@
 #include "inspect/stock/position.h"
 
 #include <elf.h>
+#include <linux/futex.h>
 
 #include "inspect/model/registers.h"
 #include "inspect/stacks/calls.h"
@@ -86,6 +87,24 @@ find_routine (struct runtime *runtime, struct thread *thread)
   return NULL;
 }
 
+/* On AArch64 the result of an interrupted call may have replaced its first
+   argument, as in QEMU's cores.  Return the futex's address from the
+   callee-saved register that the runtime has passed to syscall, or 0.  */
+static uint64_t
+futex_before_call (struct inspect_target *target,
+                   const gompd_position_t *position)
+{
+  uint64_t site = position->registers[AARCH64_LINK_REGISTER], word;
+  for (uint64_t at = site - 8; at > site - 40; at -= 4)
+    if (read_integer (target, at, 4, &word)
+        && (word & 0xffe0ffff) == 0xaa0003e1) /* mov x1, SOURCE */
+      {
+        uint64_t source = word >> 16 & 31;
+        return source >= 19 && source <= 28 ? position->registers[source] : 0;
+      }
+  return 0;
+}
+
 bool
 find_position (struct runtime *runtime, struct thread *thread,
                gompd_position_t *position)
@@ -102,16 +121,18 @@ find_position (struct runtime *runtime, struct thread *thread,
   for (size_t i = 0; i < LENGTH (cpu->registers) && cpu->registers[i]; i++)
     read_register (target, thread, cpu->registers[i], &position->registers[i]);
 
+  /* On AArch64 the runtime sleeps in the C library's syscall.  */
+  const struct system_call *call = system_call_of (target, thread);
+  uint64_t caller = position->registers[AARCH64_LINK_REGISTER];
+  bool in_syscall = call->kind == CALL_FUTEX && caller
+                    && is_runtime_code (runtime, caller);
   struct futex_wait futex;
   if (futex_wait_of (target, thread, &futex))
-    {
-      position->futex = futex.address;
-      position->futex_value = futex.expected;
-    }
-  /* On AArch64 the runtime sleeps in the C library's syscall.  */
-  uint64_t caller = position->registers[AARCH64_LINK_REGISTER];
-  if (is_runtime_code (runtime, position->pc)
-      || (position->futex && caller && is_runtime_code (runtime, caller)))
+    position->futex = futex.address;
+  else if (in_syscall && (call->arguments[1] & FUTEX_CMD_MASK) == FUTEX_WAIT)
+    position->futex = futex_before_call (target, position);
+  position->futex_value = call->arguments[2];
+  if (in_syscall || is_runtime_code (runtime, position->pc))
     position->routine = find_routine (runtime, thread);
   return true;
 }

@@ -103,11 +103,16 @@ supply_waits (struct runtime *runtime)
   struct inspect_target *target = runtime->target;
   if (!runtime->has_threads)
     supply_threads (runtime);
+  /* Only a thread that is in no wait can have overflowed its stack.  */
+  struct list busy = { 0 };
   FOR_EACH (struct thread, thread, *all_threads (target))
     {
       gompd_position_t position;
-      if (find_position (runtime, thread, &position))
-        gompd_supply_position (runtime->space, lwp_of (thread), &position);
+      if (!find_position (runtime, thread, &position))
+        continue;
+      gompd_supply_position (runtime->space, lwp_of (thread), &position);
+      if (!position.futex || thread->ids.signal)
+        PUSH (&target->scratch, busy, thread);
     }
   if (runtime->omp_threads.count)
     {
@@ -115,12 +120,9 @@ supply_waits (struct runtime *runtime)
       gompd_for_each_task (runtime->space, refresh_task, runtime);
     }
 
-  /* Only the findings about a crash need the size of a stack.  */
-  FOR_EACH (struct thread, thread, *all_threads (target))
+  FOR_EACH (struct thread, thread, busy)
     {
-      struct omp_thread *omp = thread->ids.signal
-                                   ? find_omp_thread (runtime, &thread->ids)
-                                   : NULL;
+      struct omp_thread *omp = find_omp_thread (runtime, &thread->ids);
       if (omp && omp->info.is_worker)
         omp->info.stack_size = stack_size_of (target, omp->info.pthread);
     }
