@@ -204,7 +204,7 @@ describe_task (const gompd_task_info_t *task, void *data)
 static void
 supply_positions (void)
 {
-  for (size_t i = 0; i < target.position_count; i++)
+  for (size_t i = 0; !target.descriptor && i < target.position_count; i++)
     {
       const struct position *from = &target.positions[i];
       gompd_position_t position = { .pc = from->pc,

@@ -195,6 +195,8 @@ question_threads (void *unused)
   /* One look is not atomic: a thread may wake another and fall asleep.  */
   for (int calm = 0; calm < 10; sched_yield ())
     calm = list_sleepers (lwps, &count) ? calm + 1 : 0;
+  /* The main thread may have ended, and taken its /proc/PID/mem with it.  */
+  dprintf (STDOUT_FILENO, "pid %d\n", gettid ());
   print_symbols ();
   for (size_t i = 0; i < count; i++)
     {
