@@ -25,6 +25,7 @@ libgomp_libgomp_la_SOURCES = \
   libgomp/debug/breakpoints.h \
   libgomp/debug/divergence.c \
   libgomp/debug/divergence.h \
+  libgomp/debug/events.h \
   libgomp/debug/registry.c \
   libgomp/debug/registry.h \
   libgomp/debug/resume.h \

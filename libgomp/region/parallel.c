@@ -4,7 +4,7 @@
 
 #include "region/parallel.h"
 #include "base/self.h"
-#include "debug/breakpoints.h"
+#include "debug/events.h"
 #include "debug/resume.h"
 #include "region/worker.h"
 #include "sync/barrier.h"
@@ -170,7 +170,7 @@ fork_team (struct gomp_thread *self, const struct gomp_parallel *region,
     gomp_record_resume (&team->resume);
 
   uint32_t phase = gomp_publish_team (team);
-  gomp_announce_team (self, team, ompd_bp_parallel_begin);
+  gomp_on_parallel_begin (self, team);
   /* Either way this is the flush that the start of a region implies.  */
   if (size > 1 || old_size > 1)
     gomp_open_join_barrier (team, phase);
@@ -189,7 +189,7 @@ join_team (struct gomp_thread *self, struct gomp_team *team)
   full_fence ();
   gomp_join_as_primary (self, team->members[0]);
   gomp_switch_region (self, task);
-  gomp_announce_team (self, team, ompd_bp_parallel_end);
+  gomp_on_parallel_end (self, team);
   gomp_retract_team (team);
 
   if (unlikely (team->reserved))
@@ -217,7 +217,7 @@ gomp_start_parallel (struct gomp_thread *self,
 {
   void *frame = self->task->enter_frame;
   fork_team (self, region, false);
-  gomp_announce (ompd_bp_task_begin);
+  gomp_on_body_begin ();
   self->task->exit_frame = frame;
 }
 
@@ -229,7 +229,7 @@ GOMP_parallel_end (void)
   struct gomp_task *task = team->encountering;
 
   self->task->exit_frame = NULL;
-  gomp_announce (ompd_bp_task_end);
+  gomp_on_body_end ();
   gomp_enter (task, GOMP_THIS_FRAME, task->enter_site);
   join_team (self, team);
   gomp_leave (&task);

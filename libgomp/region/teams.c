@@ -4,7 +4,7 @@
 
 #include "region/teams.h"
 #include "base/self.h"
-#include "debug/breakpoints.h"
+#include "debug/events.h"
 #include "task/barrier.h"
 #include "task/execute.h"
 #include "team/region.h"
@@ -46,11 +46,11 @@ gomp_run_target_region (struct gomp_thread *self, void (*fn) (void *),
       = prepare_nested (self, GOMP_GENERATOR_TARGET, fn, data);
   limit_threads (&team->icvs, thread_limit);
   gomp_set_up_member (self, team->members[0], gomp_publish_team (team));
-  gomp_announce (ompd_bp_target_begin);
+  gomp_on_target_begin ();
   gomp_run_body (self->task, fn, data);
   gomp_join_as_primary (self, team->members[0]);
   gomp_end_wait (self->task);
-  gomp_announce (ompd_bp_target_end);
+  gomp_on_target_end ();
   gomp_switch_region (self, team->encountering);
   gomp_retract_team (team);
   /* On libgomp a target region has workers of its own, which end with it.  */
@@ -76,7 +76,7 @@ begin_league_team (struct gomp_thread *self, void (*fn) (void *), void *data,
 
   uint32_t phase = gomp_publish_team (team);
   if (num == 0)
-    gomp_announce_team (self, team, ompd_bp_teams_begin);
+    gomp_on_teams_begin (self, team);
   gomp_set_up_member (self, team->members[0], phase);
 }
 
@@ -87,7 +87,7 @@ end_league_team (struct gomp_thread *self)
   gomp_join_as_primary (self, team->members[0]);
   gomp_switch_region (self, team->encountering);
   if (team->team_num + 1 == team->league_size)
-    gomp_announce_team (self, team, ompd_bp_teams_end);
+    gomp_on_teams_end (self, team);
   gomp_retract_team (team);
 }
 
@@ -122,7 +122,7 @@ GOMP_teams4 (unsigned fewest, unsigned most UNUSED, unsigned thread_limit,
       num = previous->team_num + 1;
       size = previous->league_size;
       self->task->exit_frame = NULL;
-      gomp_announce (ompd_bp_task_end);
+      gomp_on_body_end ();
       end_league_team (self);
     }
 
@@ -135,7 +135,7 @@ GOMP_teams4 (unsigned fewest, unsigned most UNUSED, unsigned thread_limit,
   const struct gomp_team *target = task->member->team;
   gomp_enter (task, task->exit_frame, GOMP_CALL_SITE);
   begin_league_team (self, target->fn, target->data, num, size, thread_limit);
-  gomp_announce (ompd_bp_task_begin);
+  gomp_on_body_begin ();
   self->task->exit_frame = task->exit_frame;
   return true;
 }

@@ -3,7 +3,7 @@
 #include "task/execute.h"
 #include "base/error.h"
 #include "base/self.h"
-#include "debug/breakpoints.h"
+#include "debug/events.h"
 #include "task/counts.h"
 #include "task/depend.h"
 #include "task/deque.h"
@@ -14,7 +14,7 @@
 NOINLINE void
 gomp_run_body (struct gomp_task *task, void (*fn) (void *), void *data)
 {
-  gomp_announce (ompd_bp_task_begin);
+  gomp_on_body_begin ();
   gomp_call_body (task, fn, data);
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/self.h"
 #include "debug/breakpoints.h"
+#include "debug/events.h"
 #include "records.h"
 #include "task/depend.h"
 #include "task/taskgroup.h"
@@ -100,7 +101,7 @@ gomp_call_body (struct gomp_task *task, void (*fn) (void *), void *data)
   task->exit_frame = GOMP_THIS_FRAME;
   fn (data);
   task->exit_frame = NULL;
-  gomp_announce (ompd_bp_task_end);
+  gomp_on_body_end ();
 }
 
 /* Ready TASK to run on top of CURRENT.  If it was DEFERRED, it still counts

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/self.h"
 #include "debug/breakpoints.h"
+#include "debug/events.h"
 #include "debug/registry.h"
 #include "env/environment.h"
 #include "sync/mutex.h"
@@ -56,7 +57,7 @@ gomp_begin_worker (struct gomp_thread *self)
   gomp_tls_self = self;
   gomp_measure_tls ();
   gomp_register (self);
-  gomp_announce (ompd_bp_thread_begin);
+  gomp_on_thread_begin ();
 }
 
 static bool
@@ -68,7 +69,7 @@ is_outside_regions (const struct gomp_thread *self)
 void
 gomp_end_thread (struct gomp_thread *self)
 {
-  gomp_announce (ompd_bp_thread_end);
+  gomp_on_thread_end ();
   gomp_unregister (self);
   gomp_tls_self = NULL;
 }
@@ -132,7 +133,7 @@ static __attribute__ ((destructor (101))) void
 announce_exit (void)
 {
   if (gomp_tls_self && !gomp_tls_self->is_worker)
-    gomp_announce (ompd_bp_thread_end);
+    gomp_on_thread_end ();
 }
 
 struct gomp_thread *
@@ -147,7 +148,7 @@ gomp_adopt_thread (void)
   initialize_once ();
   struct gomp_thread *self = gomp_known_self ();
   gomp_tls_self = self ? self : register_initial_thread ();
-  gomp_announce (ompd_bp_thread_begin);
+  gomp_on_thread_begin ();
   return gomp_tls_self;
 }
 
