@@ -27,6 +27,17 @@ catches (struct inspect_target *target, uint64_t signals)
   return caught_signals (target) & signals;
 }
 
+/* Whether THREAD, which waits in OpenMP, may still run some of the program's
+   code: a signal handler, or a task that it is just taking.  */
+static bool
+may_stir (struct inspect_target *target, struct thread *thread)
+{
+  return !is_at_rest (target, thread)
+         && ((!thread->wait->kind->is_lock
+              && target->state.snapshot->has_loose_task)
+             || is_in_signal_handler (target, thread));
+}
+
 /* Whether any of the program's code may run again.  */
 static bool
 something_can_act (struct inspect_target *target)

@@ -18,7 +18,6 @@ inspect_reply_child (struct inspect_target *target, uint64_t pid,
 void
 inspect_reply_caught_signals (struct inspect_target *target, uint64_t mask)
 {
-  target->state.knows_signals = true;
   target->state.caught_signals = mask;
 }
 
@@ -26,8 +25,6 @@ uint64_t
 caught_signals (struct inspect_target *target)
 {
   all_threads (target);
-  if (!target->state.knows_signals)
-    process_facts (target);
   return target->state.caught_signals;
 }
 

@@ -82,14 +82,11 @@ module_at (struct inspect_target *target, uint64_t address)
   const char *path = map_get (&target->symbols.modules, address);
   if (path)
     return path;
-  /* The command asks this from inside its describe_code.  */
-  void *outer_reply = target->reply;
   target->reply = unknown;
   target->callbacks.find_module (target->context, address);
   path = target->reply;
   map_put (&target->symbols.arena, &target->symbols.modules, address,
            target->reply);
-  target->reply = outer_reply;
   return path;
 }
 

@@ -35,7 +35,6 @@ struct state
   bool pthreads_derived;
   struct groups stacks; /* The distinct ones that reports have shown.  */
   struct process_facts *facts;
-  bool knows_signals;
   uint64_t caught_signals;
   struct system_state *system; /* What waits/system/ keeps.  */
   struct snapshot *snapshot;

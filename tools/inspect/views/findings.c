@@ -110,11 +110,13 @@ static void
 print_no_finding (FILE *out, struct inspect_target *target,
                   const char *subject)
 {
-  bool blocked = false, unknown = false;
+  bool blocked = false, in_call = false, unknown = false;
   FOR_EACH (struct thread, thread, target->state.threads)
     if (thread->blocked)
       blocked = true;
-    else if (!thread->wait->kind && !is_idle (thread))
+    else if (thread->wait->kind)
+      in_call |= thread->wait->kind->activity != NULL;
+    else if (!is_idle (thread))
       unknown |= system_call_of (target, thread)->kind == CALL_UNKNOWN;
   if (target->state.damage || (unknown && !target->symbols.runtimes.count))
     fprintf (out, "No blocked thread can be found in %s", subject);
@@ -123,6 +125,7 @@ print_no_finding (FILE *out, struct inspect_target *target,
              subject,
              blocked   ? ", as far as one stop can show"
              : unknown ? ", as far as OpenMP is concerned"
+             : in_call ? " by another thread"
                        : "");
   /* Whether such a call returns is up to other processes.  */
   FOR_EACH (struct thread, thread, target->state.threads)

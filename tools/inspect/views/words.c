@@ -143,10 +143,10 @@ construct_name (const struct task *task)
 {
   if (is_implicit (task))
     return generator_name (get_region (task->runtime, task->info.parallel));
-  return task->info.flags & gompd_task_taskloop ? "taskloop"
-         : task->info.flags & gompd_task_target ? "target"
-         : task->info.function                  ? "task"
-                                                : "taskwait";
+  return task->info.flags & gompd_task_taskloop        ? "taskloop"
+         : task->info.flags & gompd_task_target        ? "target"
+         : task->info.function || task->runtime->stock ? "task"
+                                                       : "taskwait";
 }
 
 /* Add to NAME where the construct with that body or call is.  */

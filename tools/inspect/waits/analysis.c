@@ -60,20 +60,6 @@ is_at_rest (struct inspect_target *target, struct thread *thread)
 }
 
 bool
-may_stir (struct inspect_target *target, struct thread *thread)
-{
-  if (is_at_rest (target, thread))
-    return false;
-  /* An idle worker of GCC's libgomp may be on its way to the barrier at which
-     the next region starts, where the initial thread waits for it.  */
-  if (is_idle (thread) && thread->omp->runtime->stock)
-    return true;
-  return (waits_in_openmp (thread) && !thread->wait->kind->is_lock
-          && target->state.snapshot->has_loose_task)
-         || is_in_signal_handler (target, thread);
-}
-
-bool
 is_mpi_helper (struct inspect_target *target, struct thread *thread)
 {
   if (thread->ids.lwp == target->pid
@@ -213,13 +199,15 @@ some_thread_is_possible (const struct builder *builder, bool any_code)
   return false;
 }
 
+/* A thread that is idle or blocked, yet awake, may be about to wake another
+   through one of the runtime's own futexes, or be on its way out.  */
 static bool
-some_thread_may_stir (struct inspect_target *target)
+all_are_at_rest (struct inspect_target *target)
 {
   FOR_EACH (struct thread, thread, target->state.threads)
-    if (may_stir (target, thread))
-      return true;
-  return false;
+    if (!is_at_rest (target, thread))
+      return false;
+  return true;
 }
 
 void
@@ -249,7 +237,7 @@ analyze_waits (struct inspect_target *target, struct graph *graph)
   graph_propagate (graph);
   bool stirs = graph->nodes[builder.some_wake].first_in
                && !some_thread_is_possible (&builder, true)
-               && some_thread_may_stir (target);
+               && !all_are_at_rest (target);
   if (stirs || some_thread_is_possible (&builder, true))
     graph_grant (graph, builder.some_wake);
   if (stirs || some_thread_is_possible (&builder, false))

@@ -33,8 +33,4 @@ bool is_at_rest (struct inspect_target *, struct thread *thread);
    never rest, and never release a lock of the program's.  */
 bool is_mpi_helper (struct inspect_target *, struct thread *thread);
 
-/* Whether THREAD, which the graph has found impossible, may still run some of
-   the program's code: a signal handler, or a task that it is just taking.  */
-bool may_stir (struct inspect_target *, struct thread *thread);
-
 #endif
