@@ -39,7 +39,7 @@ def compare(command: list[str], launcher: list[str],
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("gompd", type=os.path.abspath)
+    parser.add_argument("gompd", help="the path of the installed command")
     parser.add_argument("kinds", nargs="*", default=[*PROGRAMS, "start"])
     parser.add_argument("--seconds", type=float, default=2)
     parser.add_argument("--rounds", type=int, default=11)

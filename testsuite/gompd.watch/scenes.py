@@ -1,7 +1,7 @@
 """Usage: scenes.py GOMPD SUBJECT SCENE
 
-Play a scene that needs signals, a terminal or a second process, and fail unless
-gompd watch behaves.  An alarm turns a hang into a failure.
+Play a scene that needs signals, a terminal or a second process, and fail
+unless gompd watch behaves.  An alarm turns a hang into a failure.
 """
 
 import os
@@ -145,7 +145,8 @@ def watcher_is_killed():
 def stack_on_a_watched_program():
     watcher, pid = watch("read_line", "crash")
     until_asleep(pid)
-    assert b"read_line at" in subprocess.check_output([GOMPD, "stack", str(pid)])
+    report = subprocess.check_output([GOMPD, "stack", str(pid)])
+    assert b"read_line at" in report
     until(lambda: status(pid, "TracerPid") == str(watcher.pid))
     assert "Crash" in finish(watcher, 139)[1]
 

@@ -337,8 +337,11 @@ signal_tree (struct watcher *watcher, int signal)
             map_put (&arena, &signalled, member->pid, tree);
             /* What it does now is not its fault.  */
             member->has_crashed = true;
+            struct lwp_status status;
+            read_lwp_status (member->pid, &status);
             kill (member->pid, signal);
-            kill (member->pid, SIGCONT);
+            if (status.state == 'T' || status.state == 't')
+              kill (member->pid, SIGCONT);
           }
       serve_until (watcher, now () + END_POLL_SECONDS);
     }
