@@ -82,6 +82,13 @@ la_objsearch (const char *name, uintptr_t *cookie, unsigned step)
   return (char *)name;
 }
 
+static bool
+is_thread_sanitizer (const struct link_map *map)
+{
+  struct object object = loaded_object (map);
+  return find_definition (&object, "__tsan_acquire") != NULL;
+}
+
 /* Prepare for MAP, which the program starts with.  That may take a restart. */
 static void
 prepare_for (const struct link_map *map, struct tls tls)
@@ -101,8 +108,7 @@ prepare_for (const struct link_map *map, struct tls tls)
 
   struct lessons lessons = process.lessons;
   lessons.static_tls = total += tls.size;
-  if (find_definition (&object, "__tsan_acquire"))
-    lessons.thread_sanitizer = true;
+  lessons.thread_sanitizer |= is_thread_sanitizer (map);
   bool fits = total <= process.lessons.static_tls + TLS_MARGIN;
   if (!fits || lessons.thread_sanitizer != process.lessons.thread_sanitizer)
     restart (lessons);
@@ -117,8 +123,13 @@ la_objopen (struct link_map *map, Lmid_t namespace, uintptr_t *cookie)
   (void)cookie;
   if (!process.program)
     process.program = map;
+  if (!process.first_new)
+    process.first_new = map;
   if (!process.started && namespace == LM_ID_BASE)
     prepare_for (map, candidate_tls);
+  else if (!process.lessons.thread_sanitizer && is_thread_sanitizer (map))
+    SAY ("ThreadSanitizer cannot be loaded into a running program; run ",
+         process.name, " with LD_PRELOAD=", map->l_name);
   candidate_tls = (struct tls){ 0 };
   adjust_object (&process, map);
   if (loader_is_old)
@@ -130,6 +141,7 @@ la_objopen (struct link_map *map, Lmid_t namespace, uintptr_t *cookie)
 EXPORT unsigned
 la_objclose (uintptr_t *cookie)
 {
+  process.first_new = NULL;
   forget_object ((struct link_map *)*cookie);
   return 0;
 }
@@ -137,12 +149,14 @@ la_objclose (uintptr_t *cookie)
 EXPORT void
 la_activity (uintptr_t *cookie, unsigned activity)
 {
-  if (activity != LA_ACT_CONSISTENT || process.started
-      || *cookie != (uintptr_t)process.program)
+  /* At the start, this may be about another audit module's namespace.  */
+  if (activity != LA_ACT_CONSISTENT
+      || (!process.started && *cookie != (uintptr_t)process.program))
     return;
-  process.started = true;
-  if (allows_attaching)
+  if (!process.started && allows_attaching)
     allow_attaching ();
+  process.started = true;
+  process.first_new = NULL;
 }
 
 /* The loader calls this just before main, when the C library is ready.  */

@@ -23,6 +23,8 @@ audit_sources = $(launch_shared_sources) \
   tools/launch/abi.c \
   tools/launch/abi.h \
   tools/launch/audit.c \
+  tools/launch/edit.c \
+  tools/launch/edit.h \
   tools/launch/libc.c \
   tools/launch/move.c \
   tools/launch/move.h \

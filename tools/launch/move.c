@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "launch/abi.h"
+#include "launch/edit.h"
 #include "launch/original.h"
 #include "launch/say.h"
 
@@ -236,22 +237,37 @@ check_needs (const struct process *process, const struct libgomp *libgomp,
 /* If our runtime is in the global scope, it would still supply the symbols
    that it has to a library that was redirected.  That is right for OpenACC,
    which is separate from OpenMP.  Otherwise the two halves would not know each
-   other's teams.  MAP may be such a library, or the original.  */
+   other's teams.  */
 static void
-bind_users (const struct libgomp *libgomp, const struct link_map *map)
+bind_to_original (const struct object *user, const struct object *runtime,
+                  const struct object *original)
+{
+  if (is_redirected (user, original) && unmet_need (user, runtime) != openacc)
+    bind_imports (user, "", original, "");
+}
+
+/* Bind what LIBGOMP has to do with MAP.  If that is one of the providers, all
+   new objects may have been waiting for it.  */
+static void
+bind_users (const struct process *process, const struct libgomp *libgomp,
+            const struct link_map *map)
 {
   const struct link_map *found = libgomp->map;
   while (found && strcmp (found->l_name, libgomp->path) != 0)
     found = found->l_next;
-  if (!found)
-    return;
-  struct object original = loaded_object (found);
   struct object runtime = loaded_object (libgomp->map);
-  for (map = map == found ? libgomp->map : map; map; map = map->l_next)
+  struct object original = found ? loaded_object (found) : runtime;
+  if (map == found || map == libgomp->map)
+    map = process->first_new;
+  for (; map; map = map->l_next)
     {
       struct object user = loaded_object (map);
-      if (unmet_need (&user, &runtime) != openacc)
-        bind_to_original (&user, &original);
+      if (found)
+        bind_to_original (&user, &runtime, &original);
+      /* ThreadSanitizer ignores fences, so our variant wraps those and the
+         atomics.  It comes too late in the search order to interpose them.  */
+      if (process->lessons.thread_sanitizer && map != libgomp->map)
+        bind_imports (&user, "__tsan_atomic", &runtime, "gompd");
     }
 }
 
@@ -267,7 +283,7 @@ adjust_object (const struct process *process, struct link_map *map)
     if (libgomps[i].map)
       {
         check_needs (process, &libgomps[i], map);
-        bind_users (&libgomps[i], map);
+        bind_users (process, &libgomps[i], map);
       }
 }
 

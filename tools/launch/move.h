@@ -12,6 +12,7 @@ struct process
   const char *name;
   const char *directory; /* Of our runtime.  */
   struct link_map *program;
+  struct link_map *first_new; /* It and all later are not yet relocated.  */
   bool started; /* The libraries that it starts with are loaded.  */
   struct lessons lessons;
 };

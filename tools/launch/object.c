@@ -152,13 +152,6 @@ find_table (const struct object *object, long tag)
                     + (never_relocated ? object->base : object->dynamic_base));
 }
 
-void
-replace_table (const struct object *object, long tag, const void *table)
-{
-  find_entry (object, tag)->d_un.d_ptr
-      = (uintptr_t)table - object->dynamic_base;
-}
-
 const char *
 object_soname (const struct object *object)
 {

@@ -37,9 +37,6 @@ bool file_contains (const struct mapped_file *, const char *text);
 elf_dynamic *find_entry (const struct object *, long tag);
 /* Return the table that the entry with TAG points to, or null.  */
 const void *find_table (const struct object *, long tag);
-/* Make the loader use TABLE instead.  It must not have relocated the object
-   yet.  */
-void replace_table (const struct object *, long tag, const void *table);
 /* Return "" if there is none.  */
 const char *object_soname (const struct object *);
 

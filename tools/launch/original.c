@@ -3,24 +3,16 @@
    A running program may open a library that needs what our runtime lacks.  The
    dynamic loader would find ours among the loaded libraries by its name, ask
    no audit module, and fail.  So we change the name that the library asks for.
-   Its tables are read-only; we give the loader edited copies, and keep those
-   for as long as the process lives.  */
+ */
 
 #include "launch/original.h"
 
 #include <string.h>
 
+#include "launch/edit.h"
+
 /* An alias has this instead of its first character, and so fits in place.  */
 #define ALIAS_MARK '*'
-
-static void *
-copy_table (const struct object *object, long tag, size_t size)
-{
-  void *copy = map_memory (size);
-  if (copy)
-    replace_table (object, tag, memcpy (copy, find_table (object, tag), size));
-  return copy;
-}
 
 bool
 is_alias (const char *name, const char *soname)
@@ -37,7 +29,7 @@ rename_at (const struct object *user, size_t offset, const char *soname,
     return;
   if (!*strings)
     *strings = copy_table (user, DT_STRTAB,
-                           find_entry (user, DT_STRSZ)->d_un.d_val);
+                           find_entry (user, DT_STRSZ)->d_un.d_val, 0);
   if (*strings)
     (*strings)[offset] = ALIAS_MARK;
 }
@@ -55,7 +47,7 @@ redirect_to_alias (const struct object *user, const char *soname)
   return strings != NULL;
 }
 
-static bool
+bool
 is_redirected (const struct object *user, const struct object *original)
 {
   for (const elf_dynamic *entry = user->dynamic; entry && entry->d_tag;
@@ -65,27 +57,4 @@ is_redirected (const struct object *user, const struct object *original)
                      object_soname (original)))
       return true;
   return false;
-}
-
-void
-bind_to_original (const struct object *user, const struct object *original)
-{
-  if (!is_redirected (user, original))
-    return;
-  elf_symbol *symbols = NULL;
-  for (size_t i = 1, limit = import_limit (user); i < limit; i++)
-    {
-      const elf_symbol *definition
-          = find_definition (original, import_name (user, i));
-      if (definition && !symbols)
-        symbols = copy_table (user, DT_SYMTAB,
-                              symbol_count (user) * sizeof *symbols);
-      if (!definition || !symbols)
-        continue;
-      /* The loader does not search for a hidden symbol.  It adds the user's
-         own base address to the value.  */
-      symbols[i].st_other = STV_HIDDEN;
-      symbols[i].st_shndx = definition->st_shndx;
-      symbols[i].st_value = original->base + definition->st_value - user->base;
-    }
 }

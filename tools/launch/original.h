@@ -9,10 +9,7 @@
    ask for an alias instead, and return true.  */
 bool redirect_to_alias (const struct object *user, const char *soname);
 bool is_alias (const char *name, const char *soname);
-
-/* If USER was redirected to ORIGINAL and is not yet relocated, make it take
-   from there even the symbols that our runtime has.  */
-void bind_to_original (const struct object *user,
-                       const struct object *original);
+/* Whether USER has been redirected to an alias of ORIGINAL.  */
+bool is_redirected (const struct object *user, const struct object *original);
 
 #endif

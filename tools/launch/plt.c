@@ -7,6 +7,8 @@
 
 #include "launch/plt.h"
 
+#include "launch/edit.h"
+
 /* The linker points this to our start.  */
 extern const char __ehdr_start[] __attribute__ ((visibility ("hidden")));
 

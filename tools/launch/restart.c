@@ -27,8 +27,9 @@
 #define FILLER "GOMPD_RESTARTED=1"
 
 /* Newer versions of ThreadSanitizer drop a race whose first access they no
-   longer remember, so ask for the longest history.  */
-#define TSAN_DEFAULTS "history_size=7"
+   longer remember, so ask for the longest history.  And it would sleep for a
+   second at exit, because idle workers are still there.  */
+#define TSAN_DEFAULTS "history_size=7:atexit_sleep_ms=0"
 
 /* Linux allows 6 MiB for the arguments and the environment, with their
    pointers.  Only the part that we use takes memory.  */

@@ -14,7 +14,7 @@
 
 #include "launch/tls.h"
 
-#include <string.h>
+#include "launch/edit.h"
 
 #ifdef __i386__
 typedef Elf32_Rel relocation;
@@ -68,14 +68,12 @@ request_static_tls (const struct object *library)
   /* Some linkers count the PLT's relocations as the end of the table.  */
   size_t plt = (uintptr_t)find_table (library, DT_JMPREL) - (uintptr_t)table;
   size_t used = plt < size->d_un.d_val ? plt : size->d_un.d_val;
-  relocation *copy = map_memory (used + sizeof *copy);
+  relocation *copy = copy_table (library, TABLE, used, sizeof *copy);
   if (!copy)
     return;
-  memcpy (copy, table, used);
   /* With symbol 0, the relocation is for the library's own TLS.  */
   copy[used / sizeof *copy]
       = (relocation){ .r_offset = (uintptr_t)&unused_offset - library->base,
                       .r_info = STATIC_TLS_RELOCATION };
-  replace_table (library, TABLE, copy);
   size->d_un.d_val = used + sizeof *copy;
 }
