@@ -5,8 +5,10 @@
 
 struct Table
 {
-  double t[64];
   Table ();
+
+private:
+  double t[64];
 };
 
 Table &
@@ -28,5 +30,5 @@ main ()
 {
   std::printf ("%d\n", getpid ());
   std::fflush (stdout);
-  return table ().t[3] != 3;
+  table ();
 }

@@ -51,22 +51,11 @@ bool
 thread_pointer_offset (struct inspect_target *target, uint64_t *offset)
 {
   *offset = 0;
-  switch (target->machine)
-    {
-    case EM_X86_64:
-    case EM_386:
-    case EM_S390:
-      return true;
-    case EM_AARCH64:
-    case EM_RISCV:
-      if (!read_exported (target, "_thread_db_sizeof_pthread", 0, offset))
-        return false;
-      /* RISC-V has a header of two words in between.  */
-      *offset += target->machine == EM_RISCV ? 16 : 0;
-      return true;
-    default:
-      return false;
-    }
+  /* PowerPC and RISC-V have a header in between, whose size varies.  */
+  if (target->machine == EM_AARCH64)
+    return read_exported (target, "_thread_db_sizeof_pthread", 0, offset);
+  return target->machine == EM_X86_64 || target->machine == EM_386
+         || target->machine == EM_S390;
 }
 
 struct addresses

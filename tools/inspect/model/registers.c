@@ -406,13 +406,20 @@ thread_pointer (struct inspect_target *target, struct thread *thread)
 }
 
 uint64_t
-own_tid (struct inspect_target *target, struct thread *thread)
+recorded_tid (struct inspect_target *target, struct thread *thread)
 {
   uint64_t tid, pthread;
   if (thread->ids.inner_lwp)
     return thread->ids.inner_lwp;
   return (pthread = pthread_of (target, thread))
-                 && read_tid (target, pthread, &tid) && (int32_t)tid > 0
+                 && read_tid (target, pthread, &tid) && tid <= MAX_TID
              ? tid
-             : thread->ids.lwp;
+             : 0;
+}
+
+uint64_t
+own_tid (struct inspect_target *target, struct thread *thread)
+{
+  uint64_t tid = recorded_tid (target, thread);
+  return tid ? tid : thread->ids.lwp;
 }

@@ -45,8 +45,13 @@ bool read_register (struct inspect_target *, struct thread *, const char *name,
 uint64_t thread_pointer (struct inspect_target *, struct thread *);
 uint64_t pthread_of (struct inspect_target *, struct thread *);
 
-/* The id under which THREAD takes locks.  Unlike the LWP that a debugger or a
-   core has, it is right in a PID namespace too.  */
+/* No thread id is greater.  */
+#define MAX_TID (UINT64_C (1) << 22)
+
+/* The id under which THREAD takes locks, or 0 if that is unknown.  In a PID
+   namespace, it is not the LWP that a debugger or its core has.  */
+uint64_t recorded_tid (struct inspect_target *, struct thread *);
+/* Likewise, or else that LWP.  */
 uint64_t own_tid (struct inspect_target *, struct thread *);
 
 #endif

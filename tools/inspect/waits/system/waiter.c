@@ -37,16 +37,32 @@ pointer_at (struct inspect_target *target, uint64_t address)
   return read_pointer (target, address, &value) ? value : UNREADABLE;
 }
 
+static void
+map_tids (struct inspect_target *target, struct system_state *state)
+{
+  bool all_recorded = true, in_our_namespace = false;
+  FOR_EACH (struct thread, thread, *all_threads (target))
+    {
+      if (!thread->listed)
+        continue;
+      uint64_t tid = own_tid (target, thread);
+      bool is_recorded = recorded_tid (target, thread);
+      all_recorded &= is_recorded;
+      in_our_namespace |= is_recorded && tid == thread->ids.lwp;
+      /* A thread from a bare clone has the descriptor of its creator.  */
+      if (tid == thread->ids.lwp || !map_get (&state->threads_by_tid, tid))
+        map_put (&target->state.arena, &state->threads_by_tid, tid, thread);
+    }
+  state->has_all_tids = all_recorded || in_our_namespace;
+  state->tids_mapped = true;
+}
+
 struct thread *
 thread_by_tid (struct inspect_target *target, uint64_t tid)
 {
   struct system_state *state = system_state (target);
   if (!state->tids_mapped)
-    FOR_EACH (struct thread, thread, *all_threads (target))
-      if (thread->listed)
-        map_put (&target->state.arena, &state->threads_by_tid,
-                 own_tid (target, thread), thread);
-  state->tids_mapped = true;
+    map_tids (target, state);
   return tid ? map_get (&state->threads_by_tid, tid) : NULL;
 }
 
@@ -65,16 +81,10 @@ set_holder (struct inspect_target *target, struct wait *wait, uint64_t tid,
             bool is_shared)
 {
   wait->holder = thread_by_tid (target, tid);
-  if (wait->holder || !tid)
+  if (wait->holder || !tid || !system_state (target)->has_all_tids
+      || target->state.damage)
     {
-      wait->holder_status = tid ? HOLDER_KNOWN : HOLDER_NOT_RECORDED;
-      return;
-    }
-  /* In a PID namespace, a debugger's LWPs are not the ids that locks have.  */
-  struct thread *first = all_threads (target)->items[0];
-  if (!first->ids.inner_lwp && !pthread_of (target, first))
-    {
-      wait->holder_status = HOLDER_NOT_RECORDED;
+      wait->holder_status = wait->holder ? HOLDER_KNOWN : HOLDER_NOT_RECORDED;
       return;
     }
   wait->holder_status = is_shared ? HOLDER_ELSEWHERE : HOLDER_ENDED;

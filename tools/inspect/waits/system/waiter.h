@@ -10,9 +10,6 @@
 #include "inspect/model/registers.h"
 #include "inspect/waits/sources.h"
 
-/* No thread id is greater.  */
-#define MAX_TID (UINT64_C (1) << 22)
-
 /* What int_at and pointer_at give for memory that cannot be read.  It fails
    every check of a plausible value.  */
 #define UNREADABLE UINT64_MAX
@@ -43,6 +40,7 @@ struct system_state
 {
   bool tids_mapped, streams_mapped;
   struct map threads_by_tid;
+  bool has_all_tids; /* So an id that is not there is no live thread's.  */
   struct map streams_by_lock;
   struct map initializers; /* By the address of the guard.  */
   struct map private_words;
