@@ -294,15 +294,13 @@ describe_doubt (struct progress *progress, const char *time)
 {
   const struct history *first
       = map_get (&progress->by_lwp, progress->first_threads.items[0]);
-  const char *text = arena_format (
+  if (first->always_there && *first->position)
+    return arena_format (
+        &progress->arena, "%s was in %s, in all %zu samples of %s.",
+        first->name, first->position, progress->samples, time);
+  return arena_format (
       &progress->arena,
-      "in %s, no thread was held up throughout, nor did one get past a wait",
-      time);
-  return first->always_there && *first->position
-             ? arena_format (&progress->arena,
-                             "%s; %s was in %s in all %zu samples.", text,
-                             first->name, first->position, progress->samples)
-             : arena_format (&progress->arena, "%s.", text);
+      "threads ran for %s, but finished nothing that can be counted.", time);
 }
 
 /* Return the value of "progress", and set *MESSAGE.  */
