@@ -260,7 +260,8 @@ create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
   struct gomp_task *task = new_task (
       self, spec->fn, spec->flags | (at_once ? GOMP_TASK_UNDEFERRED : 0));
   add_extra (self, task, spec);
-  capture_data (self, task, spec, at_once);
+  if (!at_once)
+    capture_data (self, task, spec, false);
   gomp_count_task (task, GOMP_CHILD + GOMP_SUBTREE);
   in_program_order ();
 
@@ -279,6 +280,10 @@ create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
       gomp_end_wait (parent);
     }
 
+  /* Only now, as on libgomp: a copy constructor may read what the tasks that
+     we waited for have written.  */
+  if (at_once)
+    capture_data (self, task, spec, true);
   if (!gomp_is_undeferred (parent, spec->flags))
     task->flags &= ~GOMP_TASK_UNDEFERRED;
   if (run_if_ready)

@@ -2,6 +2,17 @@
 
 #include "support.h"
 
+/* The directives leave their construct at once, and so could check nothing. */
+bool GOMP_cancel (int construct, bool condition);
+bool GOMP_cancellation_point (int construct);
+
+enum
+{
+  CANCEL_PARALLEL = 1,
+  CANCEL_LOOP = 2,
+  CANCEL_TASKGROUP = 8
+};
+
 static bool enabled;
 
 /* Spin on a cancellation point, if that is a way out.  */
@@ -110,6 +121,42 @@ test_taskgroup (int size)
   CHECK (passed == (enabled ? 0 : 21) && outside == 2);
 }
 
+/* Whoever sees a cancellation also sees what was done before it.  Only
+   ThreadSanitizer can tell on a CPU that orders all stores.  */
+static void
+test_passing_results (void)
+{
+  int by_loop = 0, by_region = 0, by_group = 0;
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num ())
+    {
+      by_loop = 1;
+      GOMP_cancel (CANCEL_LOOP, true);
+      by_region = 1;
+      GOMP_cancel (CANCEL_PARALLEL, true);
+    }
+  else
+    {
+      AWAIT (GOMP_cancellation_point (CANCEL_LOOP));
+      CHECK (by_loop);
+      AWAIT (GOMP_cancellation_point (CANCEL_PARALLEL));
+      CHECK (by_region);
+    }
+
+#pragma omp parallel num_threads(2)
+#pragma omp single
+#pragma omp taskgroup
+  {
+#pragma omp task shared(by_group)
+    {
+      by_group = 1;
+      GOMP_cancel (CANCEL_TASKGROUP, true);
+    }
+    AWAIT (GOMP_cancellation_point (CANCEL_TASKGROUP));
+    CHECK (by_group);
+  }
+}
+
 int
 main (void)
 {
@@ -123,5 +170,7 @@ main (void)
       test_workshares (size);
       test_taskgroup (size);
     }
+  if (enabled)
+    test_passing_results ();
   return 0;
 }

@@ -364,6 +364,25 @@ mutexinoutset (void)
   alone (2, create_exclusive);
 }
 
+/* An array of variable length is copied by a function, as C++ objects are.  */
+static void
+copy_after_wait (void)
+{
+  volatile int length = 4;
+  int array[length];
+  array[0] = 0;
+#pragma omp task depend(out : array[0]) shared(array)
+  array[0] = 1;
+#pragma omp task if (0) depend(in : array[0]) firstprivate(array)
+  CHECK (array[0] == 1);
+}
+
+static void
+undeferred_copy (void)
+{
+  alone (2, copy_after_wait);
+}
+
 /* Programs get away with not waiting for such a loop.  */
 static void
 long_taskloop (void)
@@ -434,6 +453,7 @@ static const struct scenario scenarios[]
         { "oldest-first", oldest_first },
         { "neighbours", neighbours },
         { "mutexinoutset", mutexinoutset },
+        { "undeferred-copy", undeferred_copy },
         { "long-taskloop", long_taskloop },
         { "serial-order", serial_order } };
 
