@@ -66,7 +66,7 @@ seize_new_threads (struct tracer *tracer)
           found = true;
         }
       else if (!has_ended (lwp))
-        add_os_thread (process, lwp)->ids.running = true;
+        add_os_thread (process, lwp);
     }
   return found;
 }

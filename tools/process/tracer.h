@@ -7,7 +7,8 @@
 
 struct stop_request
 {
-  /* Which threads to stop; null for all.  The others count as running.  */
+  /* Which threads to stop; null for all.  The others are listed without
+     registers, and the reading is then only a hint.  */
   bool (*may_stop) (void *data, pid_t lwp);
   void *data;
   /* The thread that has got SIGNAL, or 0.  */
