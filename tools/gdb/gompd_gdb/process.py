@@ -58,7 +58,13 @@ class Process(gompd_inspect.Target):
         return lookups.addresses_of(name)
 
     def find_module(self, address: int) -> str | None:
-        return modules.path_at(address)
+        path = modules.path_at(address)
+        # GDB does not say where the program's own file ends.
+        if path == self.inferior.progspace.filename and any(
+                each.path == path and not each.start <= address < each.end
+                for each in lookups.loaded_modules()):
+            return None
+        return path
 
     def describe_code(self, address: int) -> Iterable[Code]:
         return symbols.code_at(address)

@@ -105,6 +105,12 @@ find_users_frame (struct inspect_target *target, struct thread *thread)
           = library == LIBRARY_NONE ? users_location (target, address) : NULL;
       if (library == LIBRARY_PYTHON && best.location)
         break;
+      /* A body that has left by a tail call is known only by its directive. */
+      if (library == LIBRARY_OPENMP && thread->omp && thread->omp->task
+          && (!best.location || best.location->file)
+          && !(frame->flags & INSPECT_FRAME_EXACT)
+          && is_indirect_call (target, frame->pc))
+        return (struct users_frame){ 0 };
       best.in_python |= library == LIBRARY_PYTHON;
       /* What MPI has called, and has no source, is some driver of its own.  */
       if (library == LIBRARY_MPI
@@ -113,7 +119,8 @@ find_users_frame (struct inspect_target *target, struct thread *thread)
         best.location = NULL;
       else if (location && location->file && !in_system_header (location))
         return (struct users_frame){ location, i, false };
-      else if (location && !best.location)
+      else if (location && !best.location
+               && strcmp (location->function, "_start") != 0)
         best = (struct users_frame){ location, i, false };
     }
   return best;
