@@ -16,9 +16,11 @@ def _load_gompd():
     # With GCC's own libgomp the user has asked for nothing, so say nothing.
     objfile = gdb.current_objfile()
     here = os.path.dirname(os.path.realpath(__file__))
-    unasked = objfile is not None and not os.path.exists(os.path.join(
-        os.path.dirname(os.path.realpath(str(objfile.filename))),
-        "libgompd-inspect.so"))
+    binding = os.path.join(os.path.dirname(here), "python")
+    runtimes = os.path.dirname(
+        os.path.realpath(os.path.join(binding, "libgompd-inspect.so")))
+    unasked = objfile is not None and not os.path.realpath(
+        str(objfile.filename)).startswith(runtimes + os.sep)
 
     if objfile is None and "gompd_gdb" not in sys.modules:
         # Or GDB would warn that it declines to auto-load this very file.
@@ -33,7 +35,7 @@ def _load_gompd():
         return
 
     if "gompd_gdb" not in sys.modules:
-        sys.path += [here, os.path.join(os.path.dirname(here), "python")]
+        sys.path += [here, binding]
 
     import gompd_gdb
     if unasked:

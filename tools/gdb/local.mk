@@ -43,14 +43,16 @@ dist_gdbpackage_DATA = \
 
 # GDB looks for a script named after the runtime's real file.
 auto_load_link = $(DESTDIR)$(runtimedir)/libgomp.so.1.0.0-gdb.py
+tsan_auto_load_link = $(DESTDIR)$(runtimedir)/tsan/libgomp.so.1.0.0-gdb.py
 inspect_link = $(DESTDIR)$(bindingdir)/libgompd-inspect.so
 command_link = $(DESTDIR)$(gdbdir)/gompd
 
 # The links are relative, so that the installed tree can move.
 install-data-local:
-	$(MKDIR_P) "$(DESTDIR)$(runtimedir)" "$(DESTDIR)$(bindingdir)" \
+	$(MKDIR_P) "$(DESTDIR)$(runtimedir)/tsan" "$(DESTDIR)$(bindingdir)" \
 	  "$(DESTDIR)$(gdbdir)"
 	ln -sfr "$(DESTDIR)$(gdbdir)/load.py" "$(auto_load_link)"
+	ln -sfr "$(DESTDIR)$(gdbdir)/load.py" "$(tsan_auto_load_link)"
 	ln -sfr "$(DESTDIR)$(runtimedir)/libgompd-inspect.so" "$(inspect_link)"
 	ln -sfr "$(DESTDIR)$(bindir)/gompd" "$(command_link)"
 
@@ -61,7 +63,8 @@ install-data-hook:
 	  -s "$(DESTDIR)" "$(DESTDIR)$(bindingdir)" "$(DESTDIR)$(gdbpackagedir)"
 
 uninstall-local:
-	rm -f "$(auto_load_link)" "$(inspect_link)" "$(command_link)"
+	rm -f "$(auto_load_link)" "$(tsan_auto_load_link)" "$(inspect_link)" \
+	  "$(command_link)"
 	rm -rf "$(DESTDIR)$(bindingdir)/__pycache__" \
 	  "$(DESTDIR)$(lldbdir)/__pycache__" \
 	  "$(DESTDIR)$(gdbpackagedir)/__pycache__"

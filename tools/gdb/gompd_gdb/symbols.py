@@ -70,13 +70,28 @@ def code_at(address: int) -> Iterator[Code]:
                       in list(function_blocks(address))[len(blocks):]
                       if not is_body(block)), None)
     functions = [block.function for block in blocks]
+    body = functions[-1] if blocks and is_body(blocks[-1]) else None
+    if body is not None and int(body.value().address) == address:
+        # Several lines may start here, and the first is the directive's.
+        functions, file = [body], _source_name(body.symtab)
+        line = next((item.line for item in body.symtab.linetable() or ()
+                     if item.pc == address and item.line), line)
     for function in filter(None, functions):
-        yield Code(_plain_name(function.name), file, line, enclosing)
+        yield Code(_source_function(function), file, line, enclosing)
         # An inlined function's symbol has the position of its call.
         file, line = _source_name(function.symtab), function.line
     if not functions:
         symbol = symbol_at(address)
         yield Code(symbol[0] if symbol else None, file, line)
+
+
+def _source_function(function: gdb.Symbol) -> str:
+    """GDB qualifies a Fortran procedure by its host, and the others do not."""
+    if not (function.symtab.producer or "").startswith("GNU Fortran"):
+        return _plain_name(function.name)
+    if "_MOD_" in function.linkage_name:
+        return function.linkage_name
+    return function.name.rpartition("::")[2]
 
 
 def _source_name(symtab: gdb.Symtab | None) -> str | None:

@@ -136,6 +136,12 @@ is_inside_runtime (const struct thread *thread)
          && (omp->task->info.enter_site || omp->wait.kind != gompd_wait_none);
 }
 
+static bool
+is_located (const struct task *task)
+{
+  return task->info.function || task->info.site || locate_call (task);
+}
+
 const struct location *
 thread_location (struct inspect_target *target, struct thread *thread)
 {
@@ -143,14 +149,14 @@ thread_location (struct inspect_target *target, struct thread *thread)
   const struct task *task = thread->omp ? thread->omp->task : NULL;
   if (is_idle (thread))
     return NULL;
-  if (is_inside_runtime (thread))
+  if (is_inside_runtime (thread) && is_located (task))
     return task_call_location (task);
 
   struct users_frame found = find_users_frame (target, thread);
   if (found.location)
     return found.location;
   locate_enclosing_regions (thread->omp);
-  if (task && (task->info.function || task->info.site))
+  if (task && is_located (task))
     return task_call_location (task);
   return found.in_python ? &python : NULL;
 }
