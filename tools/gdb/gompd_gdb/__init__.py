@@ -18,6 +18,9 @@ def start() -> None:
     """Load the rest, and extend the current program's backtraces."""
     from . import events
     events.look_for_runtime()
+    # Unless GDB is just loading a file, the program may have stopped before.
+    if gdb.current_objfile() is None:
+        events.prepare_backtraces()
 
 
 class _FirstBacktrace:

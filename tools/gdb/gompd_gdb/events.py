@@ -34,7 +34,7 @@ def look_for_runtime() -> None:
     process.forget_symbols()
     # No stop is announced for a core file.
     if process.is_core():
-        _on_stop(None)
+        prepare_backtraces()
 
 
 def _on_new_file(event: gdb.events.NewObjFileEvent) -> None:
@@ -50,7 +50,7 @@ def _on_lost_file(_event: object) -> None:
     process.forget_symbols()
 
 
-def _on_stop(_event: object) -> None:
+def prepare_backtraces(_event: object = None) -> None:
     if unwinder.is_active():
         parents.visit_after_stop()
 
@@ -62,7 +62,7 @@ watch.follow_events()
 fortran.follow_events()
 guards.register()
 gdb.events.new_objfile.connect(_on_new_file)
-gdb.events.stop.connect(_on_stop)
+gdb.events.stop.connect(prepare_backtraces)
 # GDB 12 does not tell.  There, note_new_file notices at the next file.
 if hasattr(gdb.events, "free_objfile"):
     gdb.events.free_objfile.connect(_on_lost_file)
