@@ -13,6 +13,7 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -295,6 +296,25 @@ scene_malloc (void)
   doze ();
 }
 
+static void
+tell_time (int signal)
+{
+  time_t now = signal;
+  localtime (&now);
+  __asm__("");
+}
+
+/* Sooner or later, the handler interrupts the same routine.  */
+static void
+scene_localtime (void)
+{
+  join (start (nothing, NULL));
+  signal (SIGPROF, tell_time);
+  setitimer (ITIMER_PROF, &(struct itimerval){ { 0, 100 }, { 0, 100 } }, NULL);
+  for (;;)
+    tell_time (0);
+}
+
 ROUTINE (consume)
 {
   struct timespec deadline = next_year ();
@@ -444,7 +464,8 @@ main (int argc, char **argv)
     SCENE (rwlock),       SCENE (upgrade), SCENE (stream),
     SCENE (stream_ended), SCENE (loader),  SCENE (once),
     SCENE (malloc),       SCENE (asleep),  SCENE (shared_semaphore),
-    SCENE (spin),         SCENE (calls),   SCENE (all),
+    SCENE (spin),         SCENE (calls),   SCENE (localtime),
+    SCENE (all),
   };
   option = argc > 2 ? argv[2] : "";
   pthread_barrier_init (&both_locked, NULL, 2);

@@ -76,93 +76,138 @@ static const struct wait_kind stream_list_lock
 static const struct wait_kind malloc_lock
     = { "libc_lock", "for malloc's lock", .held_by = "held by",
         .is_lock = true };
-static const struct wait_kind other_lock
-    = { "libc_lock", "for a lock inside the C library", .held_by = "held by",
-        .is_lock = true };
 
-static const char *const allocators[]
-    = { "*malloc", "*calloc", "*realloc", "*free", "*memalign" };
-static const char *const stream_list_users[]
-    = { "IO_link_in", "IO_un_link*", "IO_flush_all*", "IO_list_lock" };
-
-static bool
-is_inside_any (struct waiter *waiter, const char *const *patterns,
-               size_t count)
+/* WAIT's DETAIL is the name of the routine that was called, or 0.  */
+static const char *
+name_other_lock (struct inspect_target *target, const struct wait *wait)
 {
-  for (size_t i = 0; i < count; i++)
-    if (is_inside (waiter, patterns[i]))
-      return true;
-  return false;
+  return wait->detail ? SAY (target, "a lock inside %s",
+                             (const char *)(uintptr_t)wait->detail)
+                      : NULL;
 }
+
+static const struct wait_kind other_lock
+    = { "libc_lock", "for a lock inside the C library",
+        .name_object = name_other_lock, "held by", .is_lock = true };
 
 static bool
 is_allocator (const char *symbol)
 {
-  for (size_t i = 0; symbol && i < LENGTH (allocators); i++)
-    if (fnmatch (allocators[i], symbol, 0) == 0)
+  static const char *const patterns[]
+      = { "*malloc", "*calloc", "*realloc", "*free", "*memalign" };
+  for (size_t i = 0; symbol && i < LENGTH (patterns); i++)
+    if (fnmatch (patterns[i], symbol, 0) == 0)
       return true;
   return false;
 }
 
-/* Whether WAITER is in a signal handler that interrupted the allocator.  */
-static bool
-interrupted_allocator (struct waiter *waiter)
+/* What consecutive frames in the C library tell of their call.  */
+struct libc_call
 {
-  struct inspect_target *target = waiter->target;
-  struct thread *thread = waiter->thread;
-  load_frames (target, thread, HANDLER_FRAMES);
+  const char *routine; /* As the caller names it; may be null.  */
+  bool allocates;
+};
+
+static struct libc_call
+read_call (struct inspect_target *target, const struct thread *thread,
+           size_t first)
+{
+  struct libc_call call = { 0 };
   const struct inspect_frame *frames = thread->frames.items;
-  size_t count = thread->frames.count, i = 0;
-  while (i < count && !(frames[i++].flags & INSPECT_FRAME_SIGNAL))
-    ;
-  for (; i < count && is_system_code (target, address_in_frame (thread, i));
+  for (size_t i = first;
+       i < thread->frames.count && !(frames[i].flags & INSPECT_FRAME_SIGNAL);
        i++)
-    if (is_allocator (elf_symbol_at (target, address_in_frame (thread, i))))
+    {
+      uint64_t address = address_in_frame (thread, i);
+      if (is_system_code (target, address))
+        {
+          call.allocates |= is_allocator (elf_symbol_at (target, address));
+          continue;
+        }
+      /* The routine's own frame is gone if it has ended in a tail call.  */
+      call.routine = i > first ? called_routine (target, frames[i].pc) : NULL;
+      call.allocates |= is_allocator (call.routine);
+      break;
+    }
+  return call;
+}
+
+/* Whether THREAD makes CALL in a signal handler that interrupted the like.  */
+static bool
+interrupted_itself (struct inspect_target *target, struct thread *thread,
+                    struct libc_call call)
+{
+  load_frames (target, thread, HANDLER_FRAMES);
+  for (size_t i = 0; i < thread->frames.count && i < HANDLER_FRAMES; i++)
+    if (thread->frames.items[i].flags & INSPECT_FRAME_SIGNAL)
+      {
+        struct libc_call below = read_call (target, thread, i + 1);
+        return call.allocates
+                   ? below.allocates
+                   : call.routine && below.routine
+                         && strcmp (call.routine, below.routine) == 0;
+      }
+  return false;
+}
+
+/* Fill in WAIT if it is for the lock of a stream, or of the list of them.  */
+static bool
+describe_stream_lock (struct waiter *waiter, struct wait *wait)
+{
+  static const char *const list_users[]
+      = { "IO_link_in", "IO_un_link*", "IO_flush_all*", "IO_list_lock" };
+  const struct stream *stream = stream_with (waiter->target, wait->object);
+  if (stream)
+    {
+      wait->kind = &stream_lock;
+      wait->detail = (uint64_t)stream->descriptor;
       return true;
-  /* free may have ended in a tail call.  */
-  return i < count && !(frames[i].flags & INSPECT_FRAME_EXACT)
-         && is_allocator (called_routine (target, frames[i].pc));
+    }
+  for (size_t i = 0; i < LENGTH (list_users); i++)
+    if (is_inside (waiter, list_users[i]))
+      {
+        wait->kind = &stream_list_lock;
+        return true;
+      }
+  return false;
 }
 
 bool
 find_libc_lock_wait (struct waiter *waiter, struct wait *wait)
 {
   struct inspect_target *target = waiter->target;
+  struct thread *thread = waiter->thread;
   const struct futex_wait *futex = &waiter->futex;
   if (futex->expected != CONTENDED || !futex->is_private || futex->timed
       || futex->is_pi)
     return false;
-  uint64_t owner = pointer_at (target, futex->address + OWNER_OFFSET);
+  uint64_t owner = int_at (target, futex->address)
+                       ? pointer_at (target, futex->address + OWNER_OFFSET)
+                       : 0;
   struct thread *holder = thread_by_descriptor (target, owner);
-  if (!holder && !is_libc_wait (waiter))
+  /* A recursive lock never makes its owner wait.  */
+  holder = holder == thread ? NULL : holder;
+  if (!is_libc_wait (waiter) && !holder)
     return false;
 
-  const struct stream *stream = stream_with (target, futex->address);
-  wait->kind
-      = stream ? &stream_lock
-        : is_inside_any (waiter, stream_list_users, LENGTH (stream_list_users))
-            ? &stream_list_lock
-        : is_inside_any (waiter, allocators, LENGTH (allocators))
-            ? &malloc_lock
-            : &other_lock;
-  wait->detail = stream ? (uint64_t)stream->descriptor : 0;
-  wait->holder_status = HOLDER_NOT_RECORDED;
-  /* A recursive lock never makes its owner wait, and after a lock of one word
-     may come anything.  */
-  bool is_recursive
-      = wait->kind == &stream_lock || wait->kind == &stream_list_lock;
-  if (wait->kind == &malloc_lock)
-    holder = interrupted_allocator (waiter) ? waiter->thread : NULL;
-  else if (holder == waiter->thread || !int_at (target, futex->address))
-    return true;
-
-  if (holder)
+  if (describe_stream_lock (waiter, wait))
     {
       wait->holder = holder;
-      wait->holder_status = is_recursive ? HOLDER_KNOWN : HOLDER_LIKELY;
-      wait->held_up |= is_recursive;
+      wait->holder_status = holder ? HOLDER_KNOWN
+                            : is_ended_thread (target, owner)
+                                ? HOLDER_ENDED
+                                : HOLDER_NOT_RECORDED;
+      wait->held_up |= holder != NULL;
+      return true;
     }
-  else if (is_recursive && is_ended_thread (target, owner))
-    wait->holder_status = HOLDER_ENDED;
+
+  /* After a lock of one word may come anything, so the holder is a guess.  */
+  struct libc_call call = read_call (target, thread, 0);
+  wait->kind = call.allocates ? &malloc_lock : &other_lock;
+  wait->detail = (uintptr_t)call.routine;
+  wait->holder = holder && !call.allocates                   ? holder
+                 : interrupted_itself (target, thread, call) ? thread
+                                                             : NULL;
+  wait->holder_status = wait->holder ? HOLDER_LIKELY : HOLDER_NOT_RECORDED;
   return true;
 }
