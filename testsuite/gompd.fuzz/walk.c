@@ -11,7 +11,7 @@
 #include "report/job.h"
 #include "report/report.h"
 
-#define MAX_CORES 8
+#define MAX_CORES 10
 #define MAX_PATCHES 32
 #define LINE 64
 
@@ -158,11 +158,12 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
       struct process *process = &samples[sample_count++].process;
       init_process (process, "", NULL);
       CHECK (load_core (process, path) && diagnose (process->target)->count);
-      /* Without the stacks, so that most patches hit the runtime's records. */
+      /* The unwinder reads past this, so most patches hit records. */
       process->target->callbacks.read_memory = read_and_note;
       inspect_forget_state (process->target);
       inspect_view (process->target, INSPECT_VIEW_TASKS, NULL);
       inspect_view (process->target, INSPECT_VIEW_ENV, NULL);
+      inspect_view (process->target, INSPECT_VIEW_WHY, NULL);
       process->target->callbacks.read_memory = read_damaged;
     }
   CHECK (sample_count);
