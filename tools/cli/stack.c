@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <error.h>
 #include <limits.h>
+#include <malloc.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +17,8 @@
 #include "process/proc.h"
 #include "report/output.h"
 #include "report/report.h"
+
+#define HEAP_STEP (4 << 20)
 
 enum
 {
@@ -177,17 +181,13 @@ static void
 add_awaited_children (struct request *request, struct process *process)
 {
   struct inspect_activity thread;
-  struct pids children = { 0 };
-  for (size_t i = 0; inspect_activity (process->target, i, &thread); i++)
-    {
-      if (!thread.wait_kind || strcmp (thread.wait_kind, "child") != 0)
-        continue;
-      if (!children.count)
-        children = list_descendants (&process->scratch, process->pid, false);
-      for (size_t n = 0; n < children.count; n++)
-        if (!thread.child || thread.child == (uint64_t)children.items[n])
-          add_subject (request, children.items[n], false);
-    }
+  const struct pids *children = &process->children;
+  for (size_t i = 0;
+       children->count && inspect_activity (process->target, i, &thread); i++)
+    if (thread.wait_kind && strcmp (thread.wait_kind, "child") == 0)
+      for (size_t n = 0; n < children->count; n++)
+        if (!thread.child || thread.child == (uint64_t)children->items[n])
+          add_subject (request, children->items[n], false);
 }
 
 static bool
@@ -206,7 +206,10 @@ finish_subject (struct request *request, struct subject *subject)
   if (!process->error)
     report (request, process, name, subject->progress);
   else if (subject->named || !has_ended (subject->pid))
-    error (0, 0, "%s: %s", name, process->error);
+    error (0, 0, "%s: %s", name,
+           subject->progress && has_ended (subject->pid)
+               ? "it has ended while it was being sampled"
+               : process->error);
   close_process (process);
 }
 
@@ -296,6 +299,12 @@ stack_command (int argc, char **argv)
   struct request request = { .sysroot = "" };
   argp_parse (&argp, argc, argv, 0, NULL, &request);
   allow_many_files ();
+  /* Let the heap grow in few steps, which shortens each stop.  Our threads
+     take turns, and so need neither heaps of their own nor locks on the
+     output.  */
+  mallopt (M_ARENA_MAX, 1);
+  mallopt (M_TOP_PAD, HEAP_STEP);
+  __fsetlocking (stdout, FSETLOCKING_BYCALLER);
 
   for (size_t i = 0, named = request.subjects.count; request.tree && i < named;
        i++)

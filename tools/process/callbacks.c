@@ -105,7 +105,7 @@ describe_process (void *context)
   struct lwp_status status;
   if (process->core)
     return;
-  struct pids children
+  struct pids children = process->children
       = list_descendants (&process->scratch, process->pid, false);
   for (size_t i = 0; i < children.count; i++)
     if (read_lwp_status (children.items[i], &status))

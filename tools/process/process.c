@@ -79,6 +79,7 @@ begin_reading (struct process *process)
 {
   arena_clear (&process->scratch);
   process->threads = process->warnings = (struct list){ 0 };
+  process->children = (struct pids){ 0 };
   process->pages = NULL;
   process->error = NULL;
   FOR_EACH (char, warning, process->lasting_warnings)

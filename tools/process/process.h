@@ -11,6 +11,7 @@
 
 #include "inspect/report.h"
 #include "process/cpu.h"
+#include "process/proc.h"
 
 /* The parts of a siginfo_t that tell a crash from other signals.  */
 struct signal
@@ -62,6 +63,7 @@ struct process
   /* These last until the next reading.  */
   struct arena scratch;
   struct list threads;
+  struct pids children;   /* Only if a thread waits for one.  */
   bool has_more_threads;  /* Or may have.  */
   struct page **pages;    /* See read_cached.  */
   double stopped_seconds; /* For how long read_stopped held it.  */
