@@ -25,6 +25,14 @@ struct references
   struct numbers variables, offsets;
 };
 
+/* How far we have followed a function.  */
+struct scan
+{
+  ompd_addr_t address;
+  uint64_t known[REGISTER_COUNT]; /* See note_references.  */
+  bool has_called;
+};
+
 static bool
 has_number (const struct numbers *numbers, uint64_t number)
 {
@@ -87,46 +95,59 @@ find_pc_register (const struct target *target, const struct image *image,
   return ompd_rc_ok;
 }
 
-/* Follow the function NAME from its start to its first return, taking no
-   branches but entering one other function, as builds optimized for size have
-   their getters do.  */
+/* Follow the code from SCAN's address to the first return, entering at most
+   one other function, as builds optimized for size have their getters do.
+   Unless BRANCH is null, set it to the state at the target of the first
+   branch.  */
+static ompd_rc_t
+scan_path (const struct target *target, const struct image *image,
+           struct scan *scan, struct scan *branch,
+           struct references *references)
+{
+  for (int i = 0; i < MAX_INSTRUCTIONS; i++)
+    {
+      struct instruction instruction;
+      ompd_addr_t pc = scan->address;
+      TRY (decode_instruction (target, image, pc, &instruction));
+      enum operation operation = instruction.operation;
+      ompd_addr_t destination = instruction.first.offset;
+      int number = NO_REGISTER;
+      scan->address = instruction.next;
+      if (operation == OP_CALL)
+        TRY (find_pc_register (target, image, destination, &number));
+
+      if (number != NO_REGISTER)
+        scan->known[number] = scan->address;
+      else if ((operation == OP_CALL || operation == OP_JUMP)
+               && !scan->has_called)
+        {
+          scan->has_called = true;
+          scan->address = destination;
+        }
+      else if (operation == OP_BRANCH && branch && !branch->address)
+        {
+          *branch = *scan;
+          branch->address = destination;
+        }
+      else if (operation == OP_OTHER || operation == OP_MOVE
+               || operation == OP_COMPARE)
+        note_references (image, pc, &instruction, scan->known, references);
+      else if (operation != OP_BRANCH)
+        break;
+    }
+  return ompd_rc_ok;
+}
+
+/* Find what the function NAME refers to, on both sides of its first test.  */
 static ompd_rc_t
 scan_function (const struct target *target, const struct image *image,
                const char *name, struct references *references)
 {
-  uint64_t known[REGISTER_COUNT] = { 0 };
-  ompd_addr_t address;
-  bool has_called = false;
+  struct scan scan = { 0 }, branch = { 0 };
   *references = (struct references){ 0 };
-  TRY (find_export (target, image, name, &address));
-  for (int i = 0; i < MAX_INSTRUCTIONS; i++)
-    {
-      struct instruction instruction;
-      TRY (decode_instruction (target, image, address, &instruction));
-      enum operation operation = instruction.operation;
-      ompd_addr_t pc = address;
-      address = instruction.next;
-      if (operation == OP_UNKNOWN || operation == OP_RETURN)
-        break;
-      if (operation == OP_CALL || operation == OP_JUMP)
-        {
-          int number;
-          ompd_addr_t callee = instruction.first.offset;
-          TRY (find_pc_register (target, image, callee, &number));
-          if (number != NO_REGISTER)
-            known[number] = address;
-          else if (has_called)
-            break;
-          else
-            {
-              has_called = true;
-              address = callee;
-            }
-        }
-      else if (operation != OP_BRANCH)
-        note_references (image, pc, &instruction, known, references);
-    }
-  return ompd_rc_ok;
+  TRY (find_export (target, image, name, &scan.address));
+  TRY (scan_path (target, image, &scan, &branch, references));
+  return scan_path (target, image, &branch, NULL, references);
 }
 
 ompd_rc_t
@@ -199,6 +220,8 @@ check_code (const struct target *target, struct build *build,
     TRY (check_getter (target, build, getters[i].name, getters[i].first_offset,
                        getters[i].second_offset, &build->default_icvs,
                        reason));
+
+  ACCEPT (build->default_icvs, DIFFERENT);
 
   TRY (scan_function (target, image, "GOMP_critical_end", &references));
   build->critical_mutex = references.variables.items[0];

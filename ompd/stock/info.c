@@ -139,8 +139,9 @@ add_progress (space_t *space, struct thread *thread, void *data)
       generation /= generation_step (target);
       progress->regions += generation - (generation && record->active_level);
     }
-  progress->barriers
-      += thread->region->team.generation / generation_step (target);
+  if (record->num == 0)
+    progress->barriers
+        += thread->region->team.generation / generation_step (target);
   progress->tasks += thread->region->team.task_count + thread->task;
   progress->chunks += record->static_chunks + record->workshare;
   struct workshare_record workshare;
