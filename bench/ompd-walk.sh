@@ -15,7 +15,7 @@ prefix=$1 llvm_libdir=$(realpath "$2") runs=${3:-7}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 ln -s "$llvm_libdir/libomp.so" "$work/libgomp.so.1"
-${CC:-gcc} -O2 -fopenmp -D_GNU_SOURCE -I"$prefix/include" \
+${CC:-gcc} -O2 -fopenmp -D_GNU_SOURCE -I"$prefix/include/gompd" \
   "$(dirname "$0")/ompd-walk.c" -o "$work/walk"
 
 # The median of column $1 in file $2.

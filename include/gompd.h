@@ -24,11 +24,35 @@
 #define GOMPD_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
+/* A tool may have included the standard's or LLVM's headers of these names.
+   Their include guards differ, but all define these macros.  */
+#ifndef ompd_segment_none
 #include "omp-tools.h"
+#endif
+#ifndef OMPD_TYPES_VERSION
 #include "ompd-types.h"
+#endif
 
-OMP_TOOLS_BEGIN_DECLS
+/* clang-format off */
+#ifdef __cplusplus
+#define GOMPD_BEGIN_DECLS extern "C" {
+#define GOMPD_END_DECLS }
+#else
+#define GOMPD_BEGIN_DECLS
+#define GOMPD_END_DECLS
+#endif
+/* clang-format on */
+
+GOMPD_BEGIN_DECLS
+
+/* An ompd_team_generator_t, which headers older than OpenMP 6.0 lack.  */
+#ifdef OMP_TOOLS_H
+typedef ompd_team_generator_t gompd_generator_t;
+#else
+typedef unsigned gompd_generator_t;
+#endif
 
 /* Names a thread, region, task, taskgroup, loop or dependence queue; 0 is
    none.  Unlike a handle, an id needs no release and can be a hash key.  It
@@ -211,7 +235,7 @@ ompd_rc_t gompd_get_progress (ompd_address_space_handle_t *space,
 typedef struct gompd_parallel_info_t
 {
   gompd_id_t id;
-  ompd_team_generator_t generator;
+  gompd_generator_t generator;
   uint32_t size, level, active_level;
   uint32_t league_size, team_num; /* As omp_get_num_teams, omp_get_team_num. */
   bool cancelled;
@@ -554,6 +578,6 @@ typedef struct gompd_wait_info_t
 ompd_rc_t gompd_get_wait_info (ompd_address_space_handle_t *space,
                                gompd_id_t task, gompd_wait_info_t *info);
 
-OMP_TOOLS_END_DECLS
+GOMPD_END_DECLS
 
 #endif

@@ -4,7 +4,9 @@
 #ifndef OMPD_TYPES_H
 #define OMPD_TYPES_H
 
+#ifndef ompd_segment_none
 #include "omp-tools.h"
+#endif
 
 #define OMPD_TYPES_VERSION 20180906
 

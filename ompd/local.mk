@@ -1,6 +1,8 @@
 # The OMPD library, libgompd.so.1.
 
-include_HEADERS += include/gompd.h include/omp-tools.h include/ompd-types.h
+# Our omp-tools.h lacks OMPT, so other tools must not find it by accident.  Only
+# pkg-config's flags lead here.
+pkginclude_HEADERS = include/gompd.h include/omp-tools.h include/ompd-types.h
 pkgconfig_DATA = ompd/gompd.pc
 
 lib_LTLIBRARIES += ompd/libgompd.la
