@@ -93,6 +93,8 @@ def tables(programs: Path, ours: Path, peers: list[Path]) -> Iterator[Table]:
               ("private memory of that process (bytes)", "base 1"),
               ("memory per thread (bytes)", "threads 512"),
               ("memory per blocked task (bytes)", "tasks 100000"),
+              ("RSS a second after a million tasks (bytes)", "burst 1000000"),
+              ("RSS a second after 16 by 16 threads (bytes)", "nested 16"),
               ("CPU time burnt in a pause of 20 ms (ns)", "idle 10")))],
         everyone)
     yield Table("The cost of OMP_DEBUG (ns)", kernels(whole, seconds="0.1"),

@@ -81,21 +81,27 @@ is_older (const struct gomp_task *task, void *argument)
          && is_eligible (task, argument);
 }
 
-/* Search DEQUE, or the shared queue if that is null.  */
+/* A barrier takes the oldest task.  So does any other wait from another
+   member's deque, since that tends to be the largest.  From a queue that
+   IS_OWN, or shared, it takes the newest.  */
+static struct gomp_task_query
+make_query (struct search *search, gomp_task_filter *filter, uint32_t depth,
+            bool is_own)
+{
+  return (struct gomp_task_query){ .filter = filter,
+                                   .argument = search,
+                                   .newest = is_own && !is_barrier (search),
+                                   .depth = is_barrier (search) ? 1 : depth };
+}
+
 static struct gomp_task *
 take (struct search *search, struct gomp_deque *deque,
       gomp_task_filter *filter, uint32_t depth)
 {
   struct gomp_member *member = search->member;
-  struct gomp_task_query query = {
-    .filter = filter,
-    .argument = search,
-    .newest = !is_barrier (search) && (!deque || deque == &member->deque),
-    .depth = is_barrier (search) ? 1 : depth,
-  };
-  struct gomp_task *task
-      = deque ? gomp_deque_search (deque, member->team, &query)
-              : gomp_shared_take (member->team, &query);
+  struct gomp_task_query query
+      = make_query (search, filter, depth, deque == &member->deque);
+  struct gomp_task *task = gomp_deque_search (deque, member->team, &query);
   search->rejected += query.rejected;
   return task;
 }
@@ -103,9 +109,13 @@ take (struct search *search, struct gomp_deque *deque,
 static struct gomp_task *
 take_shared (struct search *search, uint32_t depth)
 {
-  if (likely (!load_relaxed (&search->member->team->shared_count)))
+  struct gomp_team *team = search->member->team;
+  if (likely (!load_relaxed (&team->shared_count)))
     return NULL;
-  return take (search, NULL, is_eligible, depth);
+  struct gomp_task_query query = make_query (search, is_eligible, depth, true);
+  struct gomp_task *task = gomp_shared_take (team, &query);
+  search->rejected += query.rejected;
+  return task;
 }
 
 /* The member to steal from next, or null if there is no other.  Each counts

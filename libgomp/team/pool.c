@@ -11,7 +11,7 @@
 enum
 {
   SLAB_SIZE = 64 * 1024,
-  SLABS_AT_ONCE = 16,
+  SLABS_AT_ONCE = 64, /* Their headers fill about a page.  */
   /* How many bytes of each pool the depot keeps for each thread.  That covers
      the tasks that a team normally has queued.  */
   DEPOT_SHARE = 32 * 1024
@@ -84,7 +84,7 @@ make_available (unsigned pool, struct gomp_slab *slab)
   pools[pool].available = slab;
 }
 
-static void
+static struct gomp_slab *
 add_slab (unsigned pool)
 {
   if (!unused_slabs)
@@ -92,11 +92,13 @@ add_slab (unsigned pool)
   struct gomp_slab *slab = unused_slabs;
   unused_slabs = slab->next;
   make_available (pool, slab);
-  if (pool != GOMP_TASK_POOL)
-    return;
-  slab->next = gomp_roots.task_slabs;
-  in_program_order ();
-  gomp_roots.task_slabs = slab;
+  if (pool == GOMP_TASK_POOL)
+    {
+      slab->next = gomp_roots.task_slabs;
+      in_program_order ();
+      gomp_roots.task_slabs = slab;
+    }
+  return slab;
 }
 
 /* A record of SLAB, or null if it has none left.  */
@@ -122,9 +124,9 @@ gather_batch (unsigned pool)
   struct gomp_free_record *batch = NULL, **end = &batch;
   for (unsigned count = gomp_batch_size (pool); count;)
     {
-      if (!pools[pool].available)
-        add_slab (pool);
       struct gomp_slab *slab = pools[pool].available;
+      if (!slab)
+        slab = add_slab (pool);
       if ((*end = take_from_slab (slab, record_size (pool))))
         {
           end = &(*end)->next;

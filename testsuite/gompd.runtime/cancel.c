@@ -126,7 +126,7 @@ test_taskgroup (int size)
 static void
 test_passing_results (void)
 {
-  int by_loop = 0, by_region = 0, by_group = 0;
+  static int by_loop, by_region, by_group;
 #pragma omp parallel num_threads(2)
   if (omp_get_thread_num ())
     {

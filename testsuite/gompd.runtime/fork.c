@@ -125,7 +125,9 @@ static void
 fork_or_stall (bool forking)
 {
   meet (&forks, 2);
-  AWAIT (forking);
+  if (!forking)
+    for (;;)
+      pause ();
   fork_in_vain ();
 }
 

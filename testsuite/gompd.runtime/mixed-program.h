@@ -108,10 +108,9 @@ stream (struct stage *stage)
 static void
 chains (struct stage *stage)
 {
-  int count = 2 + stage->seed % 30;
 #pragma omp single
   for (int i = 0; i < stage->count; i++)
-#pragma omp task depend(inout : stage->pieces[i % count])
+#pragma omp task depend(inout : stage->pieces[i % (2 + stage->seed % 30)])
     run_piece (stage, i);
 }
 
