@@ -5,6 +5,9 @@
 
 extern void *__libc_malloc (size_t);
 
+#ifndef SIZE
+#define SIZE 8
+#endif
 #ifndef ALIGNMENT
 #define ALIGNMENT 64
 #endif

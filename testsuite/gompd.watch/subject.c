@@ -100,6 +100,7 @@ static void
 unprotect (int number)
 {
   (void)number;
+  /* NOLINTNEXTLINE(bugprone-signal-handler): it is a plain system call.  */
   mprotect (nowhere, 1, PROT_WRITE);
 }
 
@@ -205,6 +206,54 @@ churn (void)
     }
 }
 
+static void *
+execute_again (void *data)
+{
+  execl ("/proc/self/exe", "subject", "crash", NULL);
+  return data;
+}
+
+static void
+exec_in_thread (void)
+{
+  pthread_t thread;
+  pthread_create (&thread, NULL, execute_again, NULL);
+  pause ();
+}
+
+static void *
+run_deadlock (void *data)
+{
+  deadlock ();
+  return data;
+}
+
+static void
+deadlock_without_main (void)
+{
+  pthread_t thread;
+  pthread_create (&thread, NULL, run_deadlock, NULL);
+  pthread_exit (NULL);
+}
+
+static volatile sig_atomic_t signal_count;
+
+static void
+count_signal (int number)
+{
+  (void)number;
+  signal_count++;
+}
+
+static void
+count_signals (void)
+{
+  signal (SIGUSR1, count_signal);
+  for (int i = 0; i < 20000; i++)
+    raise (SIGUSR1);
+  printf ("%d signals\n", signal_count);
+}
+
 static void
 read_line (void)
 {
@@ -238,14 +287,18 @@ main (int argc, char **argv)
   {
     const char *name;
     void (*run) (void);
-  } steps[]
-      = { STEP (ready),         STEP (deadlock),     STEP (mutex_deadlock),
-          STEP (heartbeat),     STEP (crash),        STEP (overflow),
-          STEP (reraise),       STEP (recover),      STEP (leak),
-          STEP (busy),          STEP (stuck),        STEP (doze),
-          STEP (poll_for_ever), STEP (poll_briefly), STEP (list_signals),
-          STEP (churn),         STEP (read_line),    STEP (orphan),
-          STEP (identify),      STEP (abort) };
+  } steps[] = { STEP (ready),          STEP (deadlock),
+                STEP (mutex_deadlock), STEP (heartbeat),
+                STEP (crash),          STEP (overflow),
+                STEP (reraise),        STEP (recover),
+                STEP (leak),           STEP (busy),
+                STEP (stuck),          STEP (doze),
+                STEP (poll_for_ever),  STEP (poll_briefly),
+                STEP (list_signals),   STEP (churn),
+                STEP (read_line),      STEP (orphan),
+                STEP (identify),       STEP (abort),
+                STEP (exec_in_thread), STEP (deadlock_without_main),
+                STEP (count_signals) };
   setlinebuf (stdout);
   for (int i = 1; i < argc; i++)
     for (size_t n = 0; n < sizeof steps / sizeof *steps; n++)

@@ -99,9 +99,7 @@ prepare_for (const struct link_map *map, struct tls tls)
   bool is_static = tls.size && needs_static_tls (&object, &program);
   if (is_static && tls.overaligned)
     {
-      SAY (map->l_name,
-           " has thread-local data that is too strictly aligned "
-           "for an audit module, so ",
+      SAY (map->l_name, " aligns its thread-local data too strictly, so ",
            process.name, " is not moved");
       restart_unaudited ();
     }

@@ -4,7 +4,7 @@
    handlers, stacks and limits that has.  A traced thread stops when it starts
    another, executes a program or gets a signal, and we let it go on at once.
 
-   We only peek at a stop and never collect it.  If we are killed, the kernel
+   We only peek at the stop for a signal.  If we are killed, the kernel
    then lets the thread go on with its signal.  */
 
 #include "cli/watch/tracing.h"
@@ -185,7 +185,12 @@ end_stop (struct tracing *tracing, const siginfo_t *stop, bool keep)
     }
 
   if (event == PTRACE_EVENT_EXEC)
-    keep &= accept_program (lwp);
+    {
+      /* A thread that has executed a program takes the id of the first, and
+         the kernel refuses requests for that until the stop is collected.  */
+      waitid (P_PID, lwp, &(siginfo_t){ 0 }, WSTOPPED | WNOHANG | __WALL);
+      keep &= accept_program (lwp);
+    }
   bool suits = keep, affordable = can_afford_tracing (tracing);
   if (signal || (event == PTRACE_EVENT_STOP && !is_job_stop))
     keep &= hide_interruption (tracing, lwp, signal);

@@ -222,6 +222,9 @@ has_deadlocked (struct watcher *watcher, struct watched *member)
   read_traced (process, &(struct stop_request){ .may_stop = seems_to_wait,
                                                 .data = &member->suspicion });
   resume_process (&watcher->tracing, member->pid);
+  /* Another tracer, say, may be gone by the next look.  */
+  if (process->error)
+    member->suspicion.cleared = 0;
   return verdict_on (process) & (INSPECT_DEADLOCK | INSPECT_LIKELY_DEADLOCK)
          && verdict_on (read_member (watcher, member, NULL))
                 & INSPECT_DEADLOCK;
