@@ -267,6 +267,9 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   for (uint64_t i = 0; i < THREADS; i++)
     store (tid_address (target, DESCRIPTORS + i * DESCRIPTOR_SIZE),
            FIRST_TID + i);
+  /* A function can also pass for a table of functions.  */
+  for (uint64_t at = CODE + FUNCTION_SIZE; at < END; at += FUNCTION_SIZE)
+    store (at, at);
   memcpy (&memory[CODE - DATA],
           find_call_abi (target->machine, target->pointer_size)->instructions,
           4);
