@@ -6,7 +6,8 @@
 # "ratios" compares whole GDB sessions with and without the extension, taking
 # turns, and prints medians of $ROUNDS runs.  "commands" times each command of
 # GDB and LLDB once, with TASKS blocked tasks if given.
-# $GDB and $LLDB choose the debuggers.
+# $GDB and $LLDB choose the debuggers.  RUNTIME=system leaves the program on
+# GCC's own libgomp.
 set -euo pipefail
 
 gompd=${1:?usage: $0 PREFIX [ratios|commands [THREADS[+TASKS]...]]}/bin/gompd
@@ -21,12 +22,15 @@ trap 'stop_program; rm -r "$scratch"' EXIT
 
 gcc -g -fopenmp -I"$here/../testsuite/lib" "$here/stuck.c" -o "$program"
 export OMP_STACKSIZE=128K
+runtime=${RUNTIME:-gompd}
+wrapper=("$gompd" run --)
+[ "$runtime" = gompd ] || wrapper=(env)
 batch=(-nx -batch -iex 'set debuginfod enabled off')
 
 start_program() {
   local size
   IFS=+ read -ra size <<<"$1"
-  read -r _ pid < <(OMP_NUM_THREADS=${size[0]} exec "$gompd" run "$program" \
+  read -r _ pid < <(OMP_NUM_THREADS=${size[0]} exec "${wrapper[@]}" "$program" \
     "${size[@]:1}")
 }
 
@@ -35,11 +39,11 @@ stop_program() {
   pid=
 }
 
-# Both run the program on our runtime, so that only the extension differs.
-extended() { "$gompd" gdb "${batch[@]}" "$@"; }
+# Both run the program on the same runtime, so that only the extension differs.
+extended() { "$gompd" gdb "${batch[@]}" -iex "set omp runtime $runtime" "$@"; }
 bare() {
   "$gdb" "${batch[@]}" -iex 'set auto-load python-scripts off' \
-    -iex "set exec-wrapper '$gompd' run --" "$@"
+    -iex "set exec-wrapper ${wrapper[*]@Q}" "$@"
 }
 
 # The GDB or LLDB command that runs $2 and prints "TIME SECONDS $2".

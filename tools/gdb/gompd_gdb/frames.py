@@ -78,13 +78,19 @@ class Selection:
         self._level = (gdb.selected_frame().level()
                        if self._thread and self._thread.is_stopped() else 0)
         self.moved = False
+        self._visited: gdb.InferiorThread | None = None
 
     def unwind_afresh(self) -> None:
         """Have the user's frames unwound again, even without a visit."""
         self.moved = True
 
     def visit(self, thread: gdb.InferiorThread) -> None:
+        if thread is not self._visited:
+            self._switch(thread)
+
+    def _switch(self, thread: gdb.InferiorThread) -> None:
         self.moved = True
+        self._visited = thread
         thread.switch()
         gdb.invalidate_cached_frames()
 
@@ -94,7 +100,7 @@ class Selection:
     def __exit__(self, *_exception: object) -> None:
         if not self.moved or self._thread is None:
             return
-        self.visit(self._thread)
+        self._switch(self._thread)
         if self._level > 0:
             for frame in outwards(gdb.newest_frame()):
                 if frame.level() == self._level:

@@ -105,8 +105,15 @@ def _visit_for(target: process.Process, thread: gdb.InferiorThread) -> None:
 
 def visit(threads: Iterable[gdb.InferiorThread] | None = None) -> None:
     """Prepare the backtraces of THREADS, or else of the selected thread."""
-    due = [thread for thread in threads or [gdb.selected_thread()]
-           if thread is not None and thread.is_valid() and thread.is_stopped()
+    selected = gdb.selected_thread()
+    if threads is None and (selected is None
+                            or selected.global_num in _crossings):
+        return
+    # As in "thread apply all", the rest are likely to follow.
+    if threads is None and len(_crossings) > 2:
+        threads = selected.inferior.threads()
+    due = [thread for thread in threads or [selected]
+           if thread.is_valid() and thread.is_stopped()
            and thread.global_num not in _crossings]
     if not due or lookups.unwinding:
         return

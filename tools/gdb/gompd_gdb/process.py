@@ -108,9 +108,10 @@ class Process(gompd_inspect.Target):
         frame = gdb.newest_frame()
         present = cpus.by_name(frame.architecture())
         for name in names:
-            # A core file or a stub may lack some.
-            with contextlib.suppress(KeyError, gdb.error):
+            try:
                 yield name, int(frame.read_register(present[name]))
+            except (KeyError, gdb.error):
+                pass  # A core file or a stub may lack some.
 
     def describe(self, thread: gdb.InferiorThread) -> Thread:
         """The ids by which the library can find THREAD."""
