@@ -7,6 +7,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Whether this is the variant for ThreadSanitizer.  Test it with "if", so that
+   the compiler checks both cases.  What only the variant needs is in the
+   folders named tsan.  */
+#ifndef GOMP_TSAN
+#define GOMP_TSAN 0
+#endif
+
 /* Also needs a line in libgomp.map.  */
 #define EXPORT __attribute__ ((visibility ("default")))
 #define NOINLINE __attribute__ ((noinline))

@@ -29,6 +29,11 @@ libgomp_libgomp_la_SOURCES = \
   libgomp/debug/registry.c \
   libgomp/debug/registry.h \
   libgomp/debug/resume.h \
+  libgomp/debug/tsan/edges.h \
+  libgomp/debug/tsan/fences.h \
+  libgomp/debug/tsan/interface.h \
+  libgomp/debug/tsan/memory.h \
+  libgomp/debug/tsan/spread.h \
   libgomp/debug/unwind-bridge.c \
   libgomp/device/device.c \
   libgomp/device/device.h \
@@ -62,6 +67,7 @@ libgomp_libgomp_la_SOURCES = \
   libgomp/region/parallel.h \
   libgomp/region/teams.c \
   libgomp/region/teams.h \
+  libgomp/region/tsan/league.h \
   libgomp/region/worker.c \
   libgomp/region/worker.h \
   libgomp/sync/backoff.c \
@@ -136,3 +142,7 @@ EXTRA_DIST += libgomp/libgomp.map
 noinst_LTLIBRARIES += libgomp/libwtime.la
 libgomp_libwtime_la_SOURCES = libgomp/api/wtime.c
 libgomp_libwtime_la_CPPFLAGS = $(libgomp_libgomp_la_CPPFLAGS)
+
+if TOOLS
+include libgomp/tsan.mk
+endif

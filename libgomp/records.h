@@ -64,10 +64,21 @@ struct gomp_task
   struct gomp_taskgroup *group; /* The innermost, perhaps inherited.  */
   struct gomp_icvs icvs;
   bool data_apart; /* SMALL_DATA holds a struct gomp_data_block.  */
-  /* It runs a new child at once if its member has more tasks queued than this.
-     See gomp_enough_queued.  */
-  int32_t queue_limit;
-  uint32_t stack_depth; /* Tasks below this one on its thread's stack.  */
+  union
+  {
+    struct /* Once it has started.  */
+    {
+      /* It runs a new child at once if its member has more tasks queued than
+         this.  See gomp_enough_queued.  */
+      int32_t queue_limit;
+      uint32_t stack_depth; /* Tasks below this one on its thread's stack.  */
+    };
+    struct /* Before, for debug/tsan/spread.c.  */
+    {
+      int32_t preferred;
+      uint32_t queued_at;
+    };
+  };
 
   gomp_task_count settled;
   struct gomp_depend_table *child_dependences;

@@ -1,6 +1,7 @@
 /* The lock routines.  C and Fortran pass the same arguments.  */
 
 #include "base/error.h"
+#include "debug/events.h"
 #include "records.h"
 #include "sync/mutex.h"
 #include "team/thread.h"
@@ -33,18 +34,23 @@ static void
 set_lock (uint32_t *lock)
 {
   gomp_mutex_acquire (gomp_self (), lock, GOMP_WAIT_LOCK);
+  gomp_on_locked (lock);
 }
 
 static void
 unset_lock (uint32_t *lock)
 {
+  gomp_on_unlock (lock);
   gomp_mutex_unlock (lock);
 }
 
 static int
 test_lock (uint32_t *lock)
 {
-  return gomp_mutex_try (lock, gomp_self ()->holder_id);
+  bool taken = gomp_mutex_try (lock, gomp_self ()->holder_id);
+  if (taken)
+    gomp_on_locked (lock);
+  return taken;
 }
 
 static void
@@ -69,6 +75,7 @@ take_nest_lock (struct nest_lock *lock, bool by_task, bool wait)
         gomp_mutex_acquire (self, &lock->mutex, GOMP_WAIT_NEST_LOCK);
       else if (!gomp_mutex_try (&lock->mutex, self->holder_id))
         return 0;
+      gomp_on_locked (&lock->mutex);
       lock->stack_depth = depth;
     }
   if (lock->count == MAX_COUNT)
@@ -92,7 +99,7 @@ static void
 unset_nest_lock (struct nest_lock *lock)
 {
   if (--lock->count == 0)
-    gomp_mutex_unlock (&lock->mutex);
+    unset_lock (&lock->mutex);
 }
 
 /* Only the shared library has symbol versions.  */

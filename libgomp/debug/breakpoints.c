@@ -40,7 +40,8 @@ find_own_name (struct dl_phdr_info *object, size_t size UNUSED, void *result)
 static const char *
 installed_library (void)
 {
-  static const char suffix[] = "/../" OMPD_LIBRARY;
+  const char *suffix
+      = GOMP_TSAN ? "/../../" OMPD_LIBRARY : "/../" OMPD_LIBRARY;
   const char *name = "";
   dl_iterate_phdr (find_own_name, &name);
   const char *slash = strrchr (name, '/');
@@ -48,10 +49,10 @@ installed_library (void)
   if (!slash || (*name != '/' && !getcwd (directory, sizeof directory)))
     return NULL;
 
-  size_t length = slash - name;
-  char *path = gomp_allocate (strlen (directory) + 1 + length + sizeof suffix);
+  size_t length = slash - name, rest = strlen (suffix) + 1;
+  char *path = gomp_allocate (strlen (directory) + 1 + length + rest);
   char *end = *name == '/' ? path : stpcpy (stpcpy (path, directory), "/");
-  memcpy (mempcpy (end, name, length), suffix, sizeof suffix);
+  memcpy (mempcpy (end, name, length), suffix, rest);
   return path;
 }
 

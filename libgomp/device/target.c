@@ -112,7 +112,7 @@ build_region (void *to, void *from)
       if (alignment)
         {
           room += -(uintptr_t)room & (alignment - 1);
-          addresses[i] = memcpy (room, addresses[i], construct->sizes[i]);
+          addresses[i] = memmove (room, addresses[i], construct->sizes[i]);
           room += construct->sizes[i];
         }
       /* Point the copy of a Fortran array's descriptor to that of its data.

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/self.h"
 #include "base/text.h"
+#include "debug/events.h"
 #include "records.h"
 #include "sync/mutex.h"
 
@@ -368,7 +369,7 @@ omp_realloc (void *memory, size_t size, uintptr_t handle, uintptr_t old_handle)
   if (size && handle == old->allocator && (moved = try_resize (memory, size)))
     return moved;
   if (size && (moved = allocate (handle, 1, size, false)))
-    memcpy (moved, memory, size < old->size ? size : old->size);
+    memmove (moved, memory, size < old->size ? size : old->size);
   if (moved || !size)
     omp_free (memory, old_handle);
   return moved;
@@ -407,7 +408,9 @@ GOMP_add_alloc (void *memory)
   if (!memory)
     return;
   gomp_mutex_lock (&fortran_blocks_mutex);
+  gomp_on_upkeep_begin ();
   bool added = tsearch (memory, &fortran_blocks, compare_addresses);
+  gomp_on_upkeep_end ();
   gomp_mutex_unlock (&fortran_blocks_mutex);
   if (!added)
     gomp_fatal ("Out of memory recording a Fortran allocation");
@@ -418,7 +421,9 @@ EXPORT bool
 GOMP_is_alloc (void *memory)
 {
   gomp_mutex_lock (&fortran_blocks_mutex);
+  gomp_on_upkeep_begin ();
   bool found = tdelete (memory, &fortran_blocks, compare_addresses);
+  gomp_on_upkeep_end ();
   gomp_mutex_unlock (&fortran_blocks_mutex);
   return found;
 }

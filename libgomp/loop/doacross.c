@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/iterations.h"
 #include "base/self.h"
+#include "debug/events.h"
 #include "sync/event-count.h"
 #include "sync/futex.h"
 #include "team/pool.h"
@@ -145,6 +146,7 @@ await_iteration (struct gomp_task *task, uint64_t outer, uint64_t iteration)
     if (num != member->num)
       {
         uint64_t passed = await_member (task, num, iteration);
+        gomp_on_doacross_passed (&member->workshare->progress[num]);
         end = passed < end ? passed : end;
       }
   loop->passed_from = iteration;
@@ -158,6 +160,7 @@ await_iteration (struct gomp_task *task, uint64_t outer, uint64_t iteration)
     uint64_t iteration = indices[0];                                          \
     for (unsigned i = 1; i < loop->dimensions; i++)                           \
       iteration = iteration * loop->counts[i] + indices[i];                   \
+    gomp_on_doacross_post (loop->progress);                                   \
     post (loop->progress, iteration + 1);                                     \
   }                                                                           \
                                                                               \

@@ -3,6 +3,7 @@
 
 #include "base/iterations.h"
 #include "base/self.h"
+#include "debug/events.h"
 #include "loop/doacross.h"
 #include "loop/loop.h"
 #include "loop/ordered.h"
@@ -63,6 +64,7 @@ begin (const struct gomp_loop_spec *spec, uintptr_t *reductions,
   {                                                                           \
     struct gomp_member *member = self->task->member;                          \
     struct gomp_loop *loop = &member->loop;                                   \
+    gomp_on_chunk_wanted (member, GOMP_CALL_SITE);                            \
     if (!gomp_next_chunk_quickly (self, member))                              \
       return false;                                                           \
     *from = loop->start + loop->first * loop->step;                           \
@@ -253,6 +255,7 @@ GOMP_sections_next (void)
 {
   struct gomp_thread *self = gomp_self_if_any ();
   struct gomp_member *member = self->task->member;
+  gomp_on_chunk_wanted (member, GOMP_CALL_SITE);
   return gomp_next_chunk (self, member) ? member->loop.last : 0;
 }
 

@@ -5,6 +5,7 @@
 #include "loop/ordered.h"
 #include "base/error.h"
 #include "base/self.h"
+#include "debug/events.h"
 #include "sync/event-count.h"
 #include "team/thread.h"
 
@@ -78,9 +79,11 @@ GOMP_ordered_start (void)
   GOMP_ENTER (self);
   if (self->task->member->loop.holds_turn)
     await_turn (self->task);
+  gomp_on_ordered_begin (self->task->member);
 }
 
 EXPORT void
 GOMP_ordered_end (void)
 {
+  gomp_on_ordered_end ();
 }

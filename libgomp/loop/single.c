@@ -1,6 +1,7 @@
 /* The single construct.  */
 
 #include "base/self.h"
+#include "debug/events.h"
 #include "records.h"
 #include "task/barrier.h"
 #include "team/thread.h"
@@ -10,6 +11,7 @@
 INLINE bool
 win_single (struct gomp_member *member)
 {
+  gomp_on_single_reached (member, GOMP_CALL_SITE);
   uint32_t turn = member->singles++;
   /* Looking first spares the losers from writing the line.  On libgomp they
      do, which makes the construct a fence.  */

@@ -1,6 +1,7 @@
 /* Cancellation.  Cancelling is a release and seeing it an acquire, since a
    program may pass on a result that way.  */
 
+#include "debug/events.h"
 #include "records.h"
 #include "sync/event-count.h"
 #include "sync/futex.h"
@@ -23,17 +24,26 @@ loop_mark (const struct gomp_member *member)
   return member->inner_phase + 1;
 }
 
+INLINE bool
+is_cancelled (const struct gomp_task *task, int construct)
+{
+  const struct gomp_team *team = task->member->team;
+  if (construct & (LOOP | SECTIONS))
+    return load_acquire (&team->cancelled_loop) == loop_mark (task->member);
+  return construct & TASKGROUP ? gomp_tasks_cancelled (task)
+                               : load_acquire (&team->cancelled);
+}
+
 EXPORT bool
 GOMP_cancellation_point (int construct)
 {
   if (!gomp_settings.cancellation)
     return false;
   const struct gomp_task *task = gomp_self ()->task;
-  const struct gomp_team *team = task->member->team;
-  if (construct & (LOOP | SECTIONS))
-    return load_acquire (&team->cancelled_loop) == loop_mark (task->member);
-  return construct & TASKGROUP ? gomp_tasks_cancelled (task)
-                               : load_acquire (&team->cancelled);
+  bool cancelled = is_cancelled (task, construct);
+  if (cancelled)
+    gomp_on_cancel_seen (task->member->team);
+  return cancelled;
 }
 
 EXPORT bool
@@ -44,6 +54,7 @@ GOMP_cancel (int construct, bool condition)
 
   const struct gomp_task *task = gomp_self ()->task;
   struct gomp_team *team = task->member->team;
+  gomp_on_cancel (team);
   if (construct & (LOOP | SECTIONS))
     store_seq_cst (&team->cancelled_loop, loop_mark (task->member));
   else if (construct & TASKGROUP)

@@ -5,6 +5,7 @@
 #include "region/teams.h"
 #include "base/self.h"
 #include "debug/events.h"
+#include "region/tsan/league.h"
 #include "task/barrier.h"
 #include "task/execute.h"
 #include "team/region.h"
@@ -91,7 +92,21 @@ end_league_team (struct gomp_thread *self)
   gomp_retract_team (team);
 }
 
-EXPORT void
+/* Which teams SELF runs: all of them, except in the variant.  */
+
+INLINE unsigned
+first_team (struct gomp_thread *self, struct gomp_league_spec *spec)
+{
+  return GOMP_TSAN ? gomp_first_league_team (self, spec) : 0;
+}
+
+INLINE unsigned
+next_team (struct gomp_thread *self, unsigned num)
+{
+  return GOMP_TSAN ? gomp_next_league_team (self, num) : num + 1;
+}
+
+void
 GOMP_teams_reg (void (*fn) (void *), void *data, unsigned num_teams,
                 unsigned thread_limit, unsigned flags UNUSED)
 {
@@ -100,7 +115,9 @@ GOMP_teams_reg (void (*fn) (void *), void *data, unsigned num_teams,
   if (!num_teams)
     num_teams = gomp_settings.num_teams ? gomp_settings.num_teams
                                         : DEFAULT_HOST_LEAGUE;
-  for (unsigned num = 0; num < num_teams; num++)
+  struct gomp_league_spec spec = { fn, data, num_teams, thread_limit, false };
+  for (unsigned num = first_team (self, &spec); num < num_teams;
+       num = next_team (self, num))
     {
       begin_league_team (self, fn, data, num, num_teams, thread_limit);
       gomp_run_body (self->task, fn, data);
@@ -108,22 +125,41 @@ GOMP_teams_reg (void (*fn) (void *), void *data, unsigned num_teams,
     }
 }
 
+/* Both bounds are 0 without a num_teams clause.  One team would show no race
+   between teams.  */
+INLINE unsigned
+target_league_size (unsigned fewest, unsigned most)
+{
+  if (GOMP_TSAN && fewest < 2
+      && (most ? most != 1 : gomp_settings.num_teams != 1))
+    return 2;
+  return fewest ? fewest : 1;
+}
+
 /* A target region's function calls this before each team's turn and after the
    last.  The teams have no function or frames but the target's.  */
 EXPORT bool
-GOMP_teams4 (unsigned fewest, unsigned most UNUSED, unsigned thread_limit,
-             bool first)
+GOMP_teams4 (unsigned fewest, unsigned most, unsigned thread_limit, bool first)
 {
   struct gomp_thread *self = gomp_self ();
-  unsigned num = 0, size = fewest ? fewest : 1;
-  if (!first)
+  const struct gomp_team *team = self->task->member->team;
+  unsigned num, size;
+  if (first)
     {
-      const struct gomp_team *previous = self->task->member->team;
-      num = previous->team_num + 1;
-      size = previous->league_size;
+      struct gomp_league_spec spec
+          = { team->fn, team->data, target_league_size (fewest, most),
+              thread_limit, true };
+      num = first_team (self, &spec);
+      size = spec.size;
+    }
+  else
+    {
+      num = team->team_num;
+      size = team->league_size;
       self->task->exit_frame = NULL;
       gomp_on_body_end ();
       end_league_team (self);
+      num = next_team (self, num);
     }
 
   struct gomp_task *task = self->task;

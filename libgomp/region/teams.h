@@ -1,9 +1,13 @@
-/* Target regions.  */
+/* Target regions and leagues.  */
 
 #ifndef GOMP_TEAMS_H
 #define GOMP_TEAMS_H
 
 #include "records.h"
+
+EXPORT void GOMP_teams_reg (void (*fn) (void *), void *data,
+                            unsigned num_teams, unsigned thread_limit,
+                            unsigned flags);
 
 #pragma GCC visibility push(hidden)
 

@@ -6,6 +6,7 @@
 #include "region/worker.h"
 #include "base/error.h"
 #include "base/self.h"
+#include "debug/events.h"
 #include "debug/registry.h"
 #include "region/inherit.h"
 #include "sync/barrier.h"
@@ -104,6 +105,7 @@ serve (struct gomp_thread *self, struct gomp_member *member, uint32_t state)
   uint32_t phase = gomp_phase_of (state);
   do
     {
+      gomp_on_worker_resumed (team);
       gomp_set_up_member (self, member, phase);
       gomp_run_body (&member->task, team->fn, team->data);
       /* Looking now spares the next region from waiting for our answer.  */
@@ -119,6 +121,7 @@ serve (struct gomp_thread *self, struct gomp_member *member, uint32_t state)
 static void
 leave (struct gomp_thread *self, struct gomp_member *member, uint32_t state)
 {
+  gomp_on_worker_resumed (member->team);
   if (state != GOMP_WORKER_JOINABLE)
     pthread_detach (pthread_self ());
   gomp_end_thread (self);

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/self.h"
 #include "debug/divergence.h"
+#include "debug/events.h"
 #include "sync/barrier.h"
 #include "sync/event-count.h"
 #include "sync/futex.h"
@@ -95,6 +96,7 @@ begin_barrier (struct gomp_thread *self, struct gomp_task *task,
   gomp_begin_wait (task, wait, word);
   if (!gomp_descendants_done (task))
     gomp_work_until (self, &descendants_rule, task);
+  gomp_on_barrier_reached (task->member);
 }
 
 /* Arrive at the inner barrier, and wait there.  Return false if a cancellation
@@ -144,8 +146,12 @@ gomp_barrier (struct gomp_thread *self, enum gomp_wait kind)
   bool passed = meet (self, member);
   gomp_end_wait (task);
   if (unlikely (!passed))
-    return true;
+    {
+      gomp_on_cancel_seen (member->team);
+      return true;
+    }
 
+  gomp_on_barrier_passed (member);
   if (member->num == 0)
     gomp_count_one (&self->work.barriers);
   else
@@ -164,6 +170,7 @@ gomp_join_as_primary (struct gomp_thread *self, struct gomp_member *member)
   begin_barrier (self, &member->task, GOMP_WAIT_JOIN, &team->join_barrier);
   if (wait.value && !gomp_try_work_until (self, &primary_rule, &wait))
     pass_in_child (self);
+  gomp_on_team_joined (team);
   in_program_order ();
   member->task.enter_frame = NULL;
 }

@@ -115,6 +115,7 @@ gomp_abandon_task (struct gomp_thread *self, struct gomp_task *task)
 void
 gomp_queue_task (struct gomp_member *member, struct gomp_task *task)
 {
+  gomp_on_task_queued (task);
   if (task->extra && task->extra->priority)
     gomp_shared_put (member->team, task);
   else
@@ -147,16 +148,19 @@ outlast_event (struct gomp_thread *self, struct gomp_task *task)
   bool undeferred = task->flags & GOMP_TASK_UNDEFERRED;
   store_relaxed (&task->status, GOMP_TASK_DETACHED);
   /* Acquire and release: the later of the two sees all that the other did.  */
-  if (fetch_and (&task->extra->event_holds, ~GOMP_HOLD_BODY, ACQ_REL)
-      == GOMP_HOLD_BODY)
-    return true;
-  if (undeferred)
+  bool fulfilled
+      = fetch_and (&task->extra->event_holds, ~GOMP_HOLD_BODY, ACQ_REL)
+        == GOMP_HOLD_BODY;
+  if (!undeferred)
+    return fulfilled;
+  if (!fulfilled)
     {
       gomp_begin_wait (self->task, GOMP_WAIT_EVENT, task);
       gomp_work_until (self, &event_rule, task);
       gomp_end_wait (self->task);
     }
-  return undeferred;
+  gomp_on_event_awaited (task);
+  return true;
 }
 
 EXPORT void
@@ -166,6 +170,7 @@ omp_fulfill_event (struct gomp_task *task)
       || !(load_relaxed (&task->extra->event_holds) & GOMP_HOLD_EVENT))
     gomp_fatal (
         "omp_fulfill_event: the event is invalid or already fulfilled");
+  gomp_on_event_fulfilled (task);
   if (fetch_and (&task->extra->event_holds, ~GOMP_HOLD_EVENT, ACQ_REL)
       != GOMP_HOLD_EVENT)
     return;
@@ -212,6 +217,7 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
     creator = task->parent->member;
   else
     {
+      gomp_on_task_taken (task, gomp_task_data (task));
       if (unlikely (gomp_is_discarded (task)))
         ;
       else if (unlikely (task->extra) && task->extra->runner)
@@ -219,6 +225,7 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
       else
         gomp_execute (self, task, task->fn);
       gomp_free_task_data (self, task);
+      gomp_on_task_done (task);
       if (unlikely (task->flags & GOMP_TASK_HAS_EVENT)
           && !outlast_event (self, task))
         return;

@@ -11,6 +11,7 @@
 #include "base/self.h"
 #include "debug/breakpoints.h"
 #include "debug/events.h"
+#include "debug/tsan/memory.h"
 #include "records.h"
 #include "task/depend.h"
 #include "task/taskgroup.h"
@@ -52,15 +53,23 @@ gomp_task_data (struct gomp_task *task)
   return task->data_apart ? gomp_data_block (task)->data : task->small_data;
 }
 
+INLINE void *
+gomp_take_data_memory (struct gomp_thread *self, size_t size)
+{
+  return GOMP_TSAN ? gomp_take_task_data (size) : gomp_block_take (self, size);
+}
+
 INLINE void
 gomp_free_task_data (struct gomp_thread *self, struct gomp_task *task)
 {
   if (likely (!task->data_apart))
     return;
   task->data_apart = false;
-  if (gomp_data_block (task)->memory)
-    gomp_block_give (self, gomp_data_block (task)->memory,
-                     gomp_data_block (task)->size);
+  const struct gomp_data_block *block = gomp_data_block (task);
+  if (block->memory && GOMP_TSAN)
+    gomp_give_task_data (block->memory, block->size);
+  else if (block->memory)
+    gomp_block_give (self, block->memory, block->size);
 }
 
 /* End this use of the record TASK.  */

@@ -1,6 +1,7 @@
 /* Finding a task to run while waiting.  */
 
 #include "task/scheduler.h"
+#include "debug/tsan/spread.h"
 #include "sync/backoff.h"
 #include "sync/event-count.h"
 #include "sync/futex.h"
@@ -52,6 +53,9 @@ struct search
 
   struct gomp_member *victim, *last_victim; /* Of this look, and before.  */
   struct gomp_backoff backoff;
+
+  /* The site of a task that the last look left to another member, if any.  */
+  const void *left_site;
 };
 
 INLINE bool
@@ -66,7 +70,12 @@ is_barrier (const struct search *search)
 static bool
 is_eligible (const struct gomp_task *task, void *argument)
 {
-  const struct search *search = argument;
+  struct search *search = argument;
+  if (GOMP_TSAN && gomp_leaves_task (search->member, task))
+    {
+      search->left_site = task->site;
+      return false;
+    }
   if (is_barrier (search))
     return !search->rule->is_over (search->object);
   return task->status == GOMP_TASK_FINISHED
@@ -282,7 +291,8 @@ stop_searching (struct gomp_team *team, struct gomp_waiter *waiter)
   waiter->woken = false;
 }
 
-/* Run a task, if it is time to look for one, and there is one.  */
+/* Run a task, if it is time to look for one, and there is one.  Return false
+   if the thread should idle instead.  */
 static bool
 run_one (struct gomp_thread *self, struct search *search,
          struct gomp_waiter *waiter)
@@ -295,6 +305,13 @@ run_one (struct gomp_thread *self, struct search *search,
       return false;
     }
   struct gomp_task *task = look (search, waiter, thoroughly);
+  if (GOMP_TSAN && !task && search->left_site)
+    {
+      /* Nobody would wake us when the task's deadline has passed.  */
+      gomp_stand_back (search->member, search->left_site);
+      search->left_site = NULL;
+      return true;
+    }
   if (!task)
     {
       postpone_next_look (self, search);
@@ -345,11 +362,13 @@ gomp_try_work_until (struct gomp_thread *self,
 }
 
 /* Waking every sleeper for each task would be wasteful.  So two are woken to
-   search, and nobody else until one of them has found a task, or given up.  */
+   search, and nobody else until one of them has found a task, or given up.
+   That will not do where a task prefers one member.  */
 void
 gomp_wake_for_task (struct gomp_team *team)
 {
-  if (load_relaxed (&team->wakeups.sleepers) & GOMP_WAKE_FOR_ANY_TASK)
+  if (load_relaxed (&team->wakeups.sleepers) & GOMP_WAKE_FOR_ANY_TASK
+      && !GOMP_TSAN)
     {
       if (load_seq_cst (&team->has_searcher)
           || exchange (&team->has_searcher, true, SEQ_CST)

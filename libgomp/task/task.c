@@ -4,6 +4,7 @@
 
 #include "task/task.h"
 #include "base/self.h"
+#include "debug/events.h"
 #include "task/counts.h"
 #include "task/depend.h"
 #include "task/deque.h"
@@ -105,11 +106,12 @@ capture_data (struct gomp_thread *self, struct gomp_task *task,
     }
   else
     {
-      if (spec->size > sizeof task->small_data || spec->alignment > 16)
+      if (spec->size > sizeof task->small_data || spec->alignment > 16
+          || GOMP_TSAN)
         {
           size_t slack = spec->alignment > CACHE_LINE ? spec->alignment : 0;
           size_t size = (spec->size ? spec->size : 1) + slack;
-          char *memory = data = gomp_block_take (self, size);
+          char *memory = data = gomp_take_data_memory (self, size);
           if (slack)
             data += -(uintptr_t)data & (slack - 1);
           *gomp_data_block (task)
@@ -166,10 +168,11 @@ defer (struct gomp_thread *self, const struct gomp_task_spec *spec)
 {
   struct gomp_task *task = new_task (self, spec->fn, spec->flags);
   struct gomp_member *member = task->member;
-  capture_data (self, task, spec, false);
+  gomp_on_task_created (task, capture_data (self, task, spec, false));
   gomp_count_task (task, GOMP_CHILD + GOMP_SUBTREE);
   in_program_order ();
   store_relaxed (&task->status, GOMP_TASK_QUEUED);
+  gomp_on_task_queued (task);
   gomp_deque_push (&member->deque, member->team, task);
   gomp_offer_task (member->team);
 }
@@ -261,7 +264,7 @@ create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
       self, spec->fn, spec->flags | (at_once ? GOMP_TASK_UNDEFERRED : 0));
   add_extra (self, task, spec);
   if (!at_once)
-    capture_data (self, task, spec, false);
+    gomp_on_task_created (task, capture_data (self, task, spec, false));
   gomp_count_task (task, GOMP_CHILD + GOMP_SUBTREE);
   in_program_order ();
 
@@ -283,7 +286,10 @@ create_special (struct gomp_thread *self, const struct gomp_task_spec *spec,
   /* Only now, as on libgomp: a copy constructor may read what the tasks that
      we waited for have written.  */
   if (at_once)
-    capture_data (self, task, spec, true);
+    {
+      gomp_on_dependences_met (task);
+      capture_data (self, task, spec, true);
+    }
   if (!gomp_is_undeferred (parent, spec->flags))
     task->flags &= ~GOMP_TASK_UNDEFERRED;
   if (run_if_ready)
@@ -301,7 +307,8 @@ create (struct gomp_thread *self, const struct gomp_task_spec *spec)
     return;
 
   bool at_once = gomp_runs_at_once (parent, spec->flags);
-  bool special = spec->event || spec->runner;
+  /* ThreadSanitizer must also hear of dependences on tasks that are over.  */
+  bool special = spec->event || spec->runner || (GOMP_TSAN && spec->depend);
   if (likely (!special && !(spec->depend && gomp_dependent_count (parent)))
       && (at_once || may_run_at_once (parent, spec)))
     {
@@ -358,7 +365,7 @@ gomp_create_siblings (struct gomp_thread *self, struct gomp_task *model,
   task->group = model->group;
   task->icvs = *icvs;
   add_extra (self, task, &spec);
-  capture_data (self, task, &spec, false);
+  gomp_on_task_created (task, capture_data (self, task, &spec, false));
 
   /* Relaxed: MODEL keeps both counts from running out meanwhile.  */
   fetch_sub (&task->parent->settled, GOMP_CHILD + GOMP_SUBTREE, RELAXED);

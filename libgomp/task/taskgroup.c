@@ -2,6 +2,7 @@
 
 #include "task/taskgroup.h"
 #include "base/self.h"
+#include "debug/events.h"
 #include "task/counts.h"
 #include "task/scheduler.h"
 #include "task/taskwait.h"
@@ -52,6 +53,7 @@ gomp_end_taskgroup (struct gomp_thread *self)
 {
   struct gomp_taskgroup *group = self->task->group;
   gomp_await_tasks (self, GOMP_WAIT_TASKGROUP, &group_rule, group);
+  gomp_on_taskgroup_over (group);
   self->task->group = group->outer;
   in_program_order ();
   gomp_block_give (self, group, sizeof *group);

@@ -2,6 +2,7 @@
 
 #include "task/taskwait.h"
 #include "base/self.h"
+#include "debug/events.h"
 #include "task/counts.h"
 #include "task/scheduler.h"
 #include "task/task.h"
@@ -35,13 +36,15 @@ GOMP_taskwait (void)
 {
   struct gomp_thread *self = gomp_self ();
   struct gomp_task *task = self->task;
-  if (gomp_children_done (task))
-    return;
-  GOMP_ENTER (self);
-  if (likely (!task->child_dependences))
-    gomp_await_tasks (self, GOMP_WAIT_TASKWAIT, &plain_rule, task);
-  else
-    gomp_await_tasks (self, GOMP_WAIT_TASKWAIT, &dependent_rule, task);
+  if (!gomp_children_done (task))
+    {
+      GOMP_ENTER (self);
+      if (likely (!task->child_dependences))
+        gomp_await_tasks (self, GOMP_WAIT_TASKWAIT, &plain_rule, task);
+      else
+        gomp_await_tasks (self, GOMP_WAIT_TASKWAIT, &dependent_rule, task);
+    }
+  gomp_on_taskwait_over (task);
 }
 
 void

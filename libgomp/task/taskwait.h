@@ -18,7 +18,8 @@ void gomp_wait_for_dependences (struct gomp_thread *self, void **depend);
 
 /* Wait for OBJECT by RULE, and show that to a debugger as WAIT.  The tasks to
    run are mostly the newest in the thread's own deque, and then need none of
-   the scheduler's preparations.  */
+   the scheduler's preparations, unless it has priorities or preferred threads
+   to heed.  */
 INLINE void
 gomp_await_tasks (struct gomp_thread *self, enum gomp_wait wait,
                   const struct gomp_wait_rule *rule, void *object)
@@ -27,7 +28,7 @@ gomp_await_tasks (struct gomp_thread *self, enum gomp_wait wait,
   struct gomp_member *member = current->member;
   gomp_begin_wait (current, wait, object);
   while (!rule->is_over (object))
-    if (likely (!gomp_settings.max_task_priority)
+    if (likely (!gomp_settings.max_task_priority) && !GOMP_TSAN
         && (task = gomp_deque_pop (&member->deque, member->team, rule->may_run,
                                    object)))
       gomp_run_task (self, task);

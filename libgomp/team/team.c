@@ -5,6 +5,7 @@
 
 #include "team/team.h"
 #include "base/memory.h"
+#include "debug/events.h"
 #include "debug/registry.h"
 #include "sync/barrier.h"
 #include "sync/event-count.h"
@@ -124,6 +125,7 @@ gomp_park_workers (struct gomp_team *team)
 {
   if (team->size == 1 || team->forked)
     return;
+  gomp_on_workers_released (team);
   gomp_resize_team (team, 1);
   release_workers (team);
 }

@@ -5,6 +5,7 @@
 
 #include "team/workshare.h"
 #include "base/memory.h"
+#include "debug/events.h"
 #include "sync/mutex.h"
 #include "team/team.h"
 
@@ -30,8 +31,10 @@ clean (struct gomp_workshare *workshare, size_t capacity)
     memset (workshare->progress, 0, capacity * sizeof *workshare->progress);
   if (workshare->scratch || workshare->reductions)
     {
+      gomp_on_upkeep_begin ();
       free (workshare->scratch);
       free (workshare->reductions);
+      gomp_on_upkeep_end ();
     }
   memset (workshare, 0, offsetof (struct gomp_workshare, successor));
 }

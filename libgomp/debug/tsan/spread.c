@@ -1,0 +1,177 @@
+/* Which thread is preferred for a piece of work, and how long others wait.  */
+
+#include "debug/tsan/spread.h"
+#include "sync/futex.h"
+#include "sync/spin.h"
+
+enum
+{
+  /* Long enough for a thread to get a CPU on a busy machine.  */
+  DEADLINE_MS = 100,
+  NAP_NS = 30000,
+
+  /* A construct's first few hundred pieces of work show most of its races.  So
+     each has an allowance, which lasts for that many, or for as long as its
+     team takes to lose WAITING_NS.  It fills up again in REFILL_NS, which
+     bounds the lasting cost at 2%.  */
+  PIECES = 256,
+  WAITING_NS = 200000000,
+  SITE_BITS = 12,
+
+  NOBODY = -1
+};
+
+#define REFILL_NS (UINT64_C (50) * WAITING_NS)
+
+/* For each site, by its hash, when its allowance will be full again.  Threads
+   may overwrite each other's charges, which only makes it last longer.  */
+static gomp_u64 full_at[1 << SITE_BITS];
+
+static gomp_u64 *
+allowance_of (const void *site)
+{
+  return &full_at[gomp_hash ((uintptr_t)site, SITE_BITS)];
+}
+
+bool
+gomp_may_spread (const void *site, unsigned times)
+{
+  uint64_t now = gomp_now (), full = load_relaxed (allowance_of (site));
+  full = (full > now ? full : now) + REFILL_NS / times;
+  if (full > now + REFILL_NS)
+    return false;
+  store_relaxed (allowance_of (site), full);
+  return true;
+}
+
+void
+gomp_stand_back (const struct gomp_member *member, const void *site)
+{
+  uint32_t never = 0;
+  uint64_t start = gomp_now ();
+  gomp_futex_wait (&never, 0, GOMP_WAKE_ALL, start + NAP_NS);
+  uint64_t lost = (gomp_now () - start) / load_relaxed (&member->team->size);
+  fetch_add (allowance_of (site), lost * (REFILL_NS / WAITING_NS), RELAXED);
+}
+
+static uint32_t
+now_in_ms (void)
+{
+  return gomp_now () / 1000000;
+}
+
+static bool
+is_overdue (uint32_t since)
+{
+  return now_in_ms () - since > DEADLINE_MS;
+}
+
+static bool
+has_company (const struct gomp_member *member)
+{
+  return member->team->size > 1 && !member->team->forked;
+}
+
+/* Tasks go to the members in turn.  The creator takes part only once a sibling
+   has gone elsewhere: it would miss the races with its own later code, but in
+   a small team the siblings must not all meet on one thread either.  */
+
+static __thread const struct gomp_task *last_parent;
+
+void
+gomp_place_task (struct gomp_task *task)
+{
+  static uint32_t turn;
+  const struct gomp_member *creator = task->member;
+  task->preferred = NOBODY;
+  if (!has_company (creator) || !gomp_may_spread (task->site, PIECES))
+    return;
+
+  uint32_t size = creator->team->size;
+  uint32_t num = fetch_add (&turn, 1, RELAXED) % size;
+  if (num == creator->num && task->parent != last_parent)
+    {
+      fetch_add (&turn, 1, RELAXED);
+      num = (num + 1) % size;
+    }
+  task->preferred = num;
+  last_parent = task->parent;
+}
+
+void
+gomp_forget_placed_tasks (void)
+{
+  last_parent = NULL;
+}
+
+void
+gomp_start_task_deadline (struct gomp_task *task)
+{
+  if (task->preferred != NOBODY)
+    task->queued_at = now_in_ms ();
+}
+
+/* A member that waits for certain tasks runs no others.  */
+static bool
+may_come_for (const struct gomp_member *member, const struct gomp_task *task)
+{
+  const struct gomp_thread *thread = load_relaxed (&member->thread);
+  if (!thread)
+    return false;
+  const struct gomp_task *current = load_relaxed (&thread->task);
+  uint8_t wait = load_relaxed (&current->wait);
+  return wait < GOMP_WAIT_TASKWAIT || wait > GOMP_WAIT_EVENT
+         || current == task->parent;
+}
+
+bool
+gomp_leaves_task (const struct gomp_member *member,
+                  const struct gomp_task *task)
+{
+  /* A task whose event was fulfilled has nothing left to run.  */
+  return task->status == GOMP_TASK_QUEUED && task->preferred != NOBODY
+         && task->preferred != (int32_t)member->num
+         && may_come_for (member->team->members[task->preferred], task)
+         && !is_overdue (task->queued_at);
+}
+
+/* The singles of a region go to the members in turn.  The first goes to one
+   that has neither the start nor the end of a static loop, if there is such a
+   one, and never to the primary, which runs masked constructs.  */
+void
+gomp_spread_single (const struct gomp_member *member, const void *site)
+{
+  const struct gomp_team *team = member->team;
+  uint32_t turn = member->singles, first = team->size < 6 ? 1 : team->size / 3;
+  if (!has_company (member) || member->num == (first + turn) % team->size
+      || load_relaxed (&team->singles) != turn
+      || !gomp_may_spread (site, PIECES * (team->size - 1)))
+    return;
+  uint32_t since = now_in_ms ();
+  while (load_relaxed (&team->singles) == turn && !is_overdue (since)
+         && !load_relaxed (&team->cancelled))
+    gomp_stand_back (member, site);
+}
+
+/* Whether the others have yet to take a chunk each, after MEMBER's last.  */
+static bool
+is_ahead (const struct gomp_member *member)
+{
+  const struct gomp_loop *loop = &member->loop;
+  uint64_t next = load_relaxed (&member->workshare->next);
+  return next < loop->count
+         && (next - loop->last) / loop->chunk < member->team->size - 1;
+}
+
+void
+gomp_spread_chunk (const struct gomp_member *member, const void *site)
+{
+  const struct gomp_loop *loop = &member->loop;
+  if (loop->kind == GOMP_LOOP_NONE || loop->kind == GOMP_LOOP_STATIC
+      || !loop->last || !has_company (member) || !is_ahead (member)
+      || !gomp_may_spread (site, PIECES))
+    return;
+  uint32_t since = now_in_ms ();
+  while (is_ahead (member) && !is_overdue (since))
+    gomp_stand_back (member, site);
+}
