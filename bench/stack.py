@@ -45,7 +45,7 @@ class Bench:
     def __init__(self, gompd: str, runs: int) -> None:
         self.gompd = gompd
         self.runs = runs
-        self.launchers = {"ours": [gompd, "run"], "stock": []}
+        self.launchers = {"ours": [gompd, "run"], "stock": ["env"]}
         for name in "target", "busy":
             source = Path(__file__).with_name(f"stack-{name}.c")
             subprocess.run(["gcc", "-g", "-O2", "-fopenmp", source, "-o",

@@ -49,12 +49,13 @@ find_mpi_call (struct arena *arena, const struct inspect_stack *stack,
                size_t *inside)
 {
   /* Take the outermost: one routine may call another.  */
-  const struct inspect_line *end = stack->items + stack->count, *line = end;
+  const struct inspect_line *line = NULL;
   for (size_t i = 0; i < stack->count; i++)
     if (routine_of (&stack->items[i]))
       line = &stack->items[i];
-  if (line == end)
+  if (!line)
     return NULL;
+  const struct inspect_line *end = stack->items + stack->count;
   *inside = line - stack->items;
 
   const char *routine = standard_spelling (arena, routine_of (line));
