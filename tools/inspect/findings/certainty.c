@@ -110,20 +110,6 @@ handler_may_wake (struct inspect_target *target, const struct finding *finding)
   return signals && catches (target, signals);
 }
 
-static bool
-all_are_asleep (struct inspect_target *target)
-{
-  const struct state *state = &target->state;
-  /* These are the likeliest to be awake, and their registers are at hand.  */
-  FOR_EACH (struct thread, thread, state->threads)
-    if (!thread->blocked && !thread->omp && !is_asleep (target, thread))
-      return false;
-  FOR_EACH (struct thread, thread, state->threads)
-    if (!is_at_rest (target, thread))
-      return false;
-  return state->threads.count && !state->damage && !state->snapshot->moving;
-}
-
 /* The graph credits an event with being fulfilled, and gives no edge to a wait
    that the runtime cannot explain.  Neither helps if all threads sleep.  */
 static void
@@ -133,7 +119,8 @@ weigh_universal_sleep (struct inspect_target *target)
   FOR_EACH (struct finding, finding, *findings)
     if (finding->kind != KIND_WAITING)
       return;
-  if (!all_are_asleep (target))
+  if (target->state.damage || target->state.snapshot->moving
+      || !all_are_at_rest (target))
     return;
   struct finding *event = findings->count ? findings->items[0] : NULL;
   if (event && event->cause == CAUSE_EVENT)

@@ -150,9 +150,10 @@ print_findings (FILE *out, struct inspect_target *target, bool all_waiters,
   const struct list *findings = diagnose (target);
   const char *subject
       = SAY (target, "process %" PRIu64 " (%s)", target->pid, target->name);
-  const struct finding *first = findings->count ? findings->items[0] : NULL;
   /* A short team alone is no sign of a hang.  */
-  bool fine = !first || first->cause == CAUSE_SHORT_TEAM;
+  bool fine = true;
+  FOR_EACH (struct finding, finding, *findings)
+    fine &= finding->cause == CAUSE_SHORT_TEAM;
   if (fine)
     print_no_finding (out, target, subject);
   for (size_t i = 0; i < findings->count && i < MAX_FINDINGS; i++)

@@ -128,7 +128,7 @@ inspect_activity (struct inspect_target *target, size_t index,
   const struct wait *wait = thread->wait;
   result->child = wait->child;
   result->asleep = wait->held_up || (wait->kind && wait->kind->activity);
-  if (thread->blocked || wait->child)
+  if (wait->kind && (thread->blocked || wait->child))
     {
       result->wait_kind = wait->kind->name;
       result->wait_object = object_name (target, wait);

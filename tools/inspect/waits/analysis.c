@@ -60,6 +60,19 @@ is_at_rest (struct inspect_target *target, struct thread *thread)
 }
 
 bool
+all_are_at_rest (struct inspect_target *target)
+{
+  /* These are the likeliest to be awake, and their registers are at hand.  */
+  FOR_EACH (struct thread, thread, target->state.threads)
+    if (!thread->blocked && !is_idle (thread) && !is_at_rest (target, thread))
+      return false;
+  FOR_EACH (struct thread, thread, target->state.threads)
+    if (!is_at_rest (target, thread))
+      return false;
+  return true;
+}
+
+bool
 is_mpi_helper (struct inspect_target *target, struct thread *thread)
 {
   if (thread->ids.lwp == target->pid
@@ -199,17 +212,6 @@ some_thread_is_possible (const struct builder *builder, bool any_code)
   return false;
 }
 
-/* A thread that is idle or blocked, yet awake, may be about to wake another
-   through one of the runtime's own futexes, or be on its way out.  */
-static bool
-all_are_at_rest (struct inspect_target *target)
-{
-  FOR_EACH (struct thread, thread, target->state.threads)
-    if (!is_at_rest (target, thread))
-      return false;
-  return true;
-}
-
 void
 analyze_waits (struct inspect_target *target, struct graph *graph)
 {
@@ -235,6 +237,8 @@ analyze_waits (struct inspect_target *target, struct graph *graph)
       graph_add_edge (graph, thread->node, builder.some_step);
 
   graph_propagate (graph);
+  /* A thread that is idle or blocked, yet awake, may be about to wake another
+     through one of the runtime's own futexes, or be on its way out.  */
   bool stirs = graph->nodes[builder.some_wake].first_in
                && !some_thread_is_possible (&builder, true)
                && !all_are_at_rest (target);

@@ -28,6 +28,7 @@ bool is_in_signal_handler (struct inspect_target *, struct thread *);
 
 /* Whether THREAD provably does nothing until another changes something.  */
 bool is_at_rest (struct inspect_target *, struct thread *thread);
+bool all_are_at_rest (struct inspect_target *);
 
 /* Whether THREAD is one of those that an MPI library starts for itself.  They
    never rest, and never release a lock of the program's.  */
