@@ -96,6 +96,14 @@ read_integer (const struct target *target, ompd_addr_t address, int width,
   return decode_integer (target, bytes, width, value);
 }
 
+ompd_rc_t
+read_pointer_item (const struct target *target, ompd_addr_t array,
+                   uint64_t index, uint64_t *value)
+{
+  return read_integer (target, array + index * target->pointer_size,
+                       target->pointer_size, value);
+}
+
 void
 measure_shape (struct shape *shape)
 {

@@ -73,6 +73,10 @@ ompd_rc_t decode_integer (const struct target *target, const void *bytes,
 ompd_rc_t read_integer (const struct target *target, ompd_addr_t address,
                         int width, uint64_t *value);
 
+/* Read item INDEX of the array of pointers at ARRAY.  */
+ompd_rc_t read_pointer_item (const struct target *target, ompd_addr_t array,
+                             uint64_t index, uint64_t *value);
+
 /* Set the BEGIN and END of SHAPE from its fields.  */
 void measure_shape (struct shape *shape);
 

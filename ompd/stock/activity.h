@@ -3,7 +3,7 @@
 #ifndef OMPD_STOCK_ACTIVITY_H
 #define OMPD_STOCK_ACTIVITY_H
 
-#include "teams.h"
+#include "members.h"
 
 struct activity
 {

@@ -3,7 +3,7 @@
 #ifndef OMPD_STOCK_CENSUS_H
 #define OMPD_STOCK_CENSUS_H
 
-#include "teams.h"
+#include "members.h"
 
 /* A task that another one depends on.  */
 struct predecessor

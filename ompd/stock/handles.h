@@ -3,7 +3,7 @@
 #ifndef OMPD_STOCK_HANDLES_H
 #define OMPD_STOCK_HANDLES_H
 
-#include "teams.h"
+#include "members.h"
 
 /* These give ompd_rc_stale_handle if they find that it has ended.  */
 ompd_rc_t resolve_thread (space_t *space, const struct thread_facts *facts,

@@ -56,6 +56,7 @@ static ompd_rc_t
 load_segments (const struct target *target, ompd_addr_t address, size_t count,
                struct image *image, ompd_addr_t *dynamic)
 {
+  bool has_start = false;
   for (size_t i = 0; i < count; i++, address += ELF_SIZE (image, Phdr))
     {
       unsigned char segment[sizeof (Elf64_Phdr)];
@@ -65,8 +66,11 @@ load_segments (const struct target *target, ompd_addr_t address, size_t count,
       switch (ELF_MEMBER (image, segment, Phdr, p_type))
         {
         case PT_LOAD:
-          if (ELF_MEMBER (image, segment, Phdr, p_offset) == 0)
-            image->bias = image->start - start;
+          if (!has_start && ELF_MEMBER (image, segment, Phdr, p_offset) == 0)
+            {
+              image->bias = image->start - start;
+              has_start = true;
+            }
           image->end = start + size;
           break;
         case PT_DYNAMIC:
@@ -83,10 +87,39 @@ load_segments (const struct target *target, ompd_addr_t address, size_t count,
           break;
         }
     }
-  image->end += image->bias;
+  image->end = has_start ? image->end + image->bias : 0;
   image->relro_start += image->bias;
   image->relro_end += image->bias;
   return ompd_rc_ok;
+}
+
+/* Read the program headers of the file that has HEADER, and code at ADDRESS.
+   HEADER gives only their offset in the file.  If patchelf has moved them to a
+   later segment, as in Python's wheels, they are some pages further on.  */
+static ompd_rc_t
+find_segments (const struct target *target, const unsigned char *header,
+               ompd_addr_t address, struct image *image, ompd_addr_t *dynamic)
+{
+  ompd_addr_t table = image->start + ELF_MEMBER (image, header, Ehdr, e_phoff);
+  size_t count = ELF_MEMBER (image, header, Ehdr, e_phnum);
+  REQUIRE (count <= MAX_SEGMENTS, ompd_rc_incompatible);
+  bool is_moved = table - image->start >= PAGE_SIZE;
+  for (uint64_t gap = 0; gap < MAX_CODE_OFFSET; gap += PAGE_SIZE)
+    {
+      struct image candidate = *image;
+      *dynamic = 0;
+      ompd_rc_t rc
+          = load_segments (target, table + gap, count, &candidate, dynamic);
+      if (rc == ompd_rc_ok && image_contains (&candidate, address)
+          && (*dynamic || !is_moved))
+        {
+          *image = candidate;
+          return ompd_rc_ok;
+        }
+      if (!is_moved || rc == ompd_rc_stale_handle)
+        return rc == ompd_rc_ok ? ompd_rc_incompatible : rc;
+    }
+  return ompd_rc_device_read_error;
 }
 
 static ompd_rc_t
@@ -136,13 +169,8 @@ load_image (const struct target *target, ompd_addr_t address,
     return ompd_rc_ok;
   image->machine = (int)ELF_MEMBER (image, header, Ehdr, e_machine);
 
-  ompd_addr_t dynamic = 0;
-  size_t count = ELF_MEMBER (image, header, Ehdr, e_phnum);
-  REQUIRE (count <= MAX_SEGMENTS, ompd_rc_incompatible);
-  TRY (load_segments (target,
-                      image->start + ELF_MEMBER (image, header, Ehdr, e_phoff),
-                      count, image, &dynamic));
-  REQUIRE (image_contains (image, address), ompd_rc_incompatible);
+  ompd_addr_t dynamic;
+  TRY (find_segments (target, header, address, image, &dynamic));
   return dynamic ? load_dynamic_section (target, dynamic + image->bias, image)
                  : ompd_rc_ok;
 }

@@ -115,6 +115,8 @@ decode_x86_modrm (struct x86 *x86, int opcode, struct instruction *result)
     }
   if (opcode == 0x0f1e || opcode == 0x0f1f) /* endbr, nop */
     result->first = constant (0);
+  else if (opcode == 0x84 || opcode == 0x85) /* test */
+    result->destination = NO_REGISTER;
   else if (opcode < 0x38 && (opcode & 5) == 1) /* Arithmetic.  */
     result->destination = opcode & 2 ? reg : written;
   else if (opcode == 0x87 || (opcode & 0xfff0) == 0x0f40) /* xchg, cmov */

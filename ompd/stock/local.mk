@@ -11,6 +11,7 @@ ompd_libgompd_la_SOURCES += \
 	ompd/stock/info.c ompd/stock/info.h \
 	ompd/stock/instruction.c ompd/stock/instruction.h \
 	ompd/stock/layouts.c ompd/stock/layouts.h ompd/stock/layouts.def \
+	ompd/stock/members.c ompd/stock/members.h \
 	ompd/stock/position.c ompd/stock/position.h \
 	ompd/stock/reader.c ompd/stock/reader.h \
 	ompd/stock/records.h \

@@ -49,21 +49,11 @@ leave_own_teams (const struct target *target, struct membership *at,
   return ompd_rc_ok;
 }
 
-static ompd_rc_t
-read_item (const struct target *target, ompd_addr_t array, uint64_t index,
-           uint64_t *value)
-{
-  return read_integer (target, array + index * target->pointer_size,
-                       target->pointer_size, value);
-}
-
-/* Set *ID to the thread that TEAM has as its worker NUM.  That is junk until
-   the worker has started.  */
-static ompd_rc_t
+ompd_rc_t
 read_worker_id (const struct target *target, const struct team_record *team,
                 uint64_t num, gompd_id_t *id)
 {
-  TRY (read_item (target, team->releases, num, id));
+  TRY (read_pointer_item (target, team->releases, num, id));
   *id -= OFFSET_OF (target, thread, release);
   return ompd_rc_ok;
 }
@@ -78,7 +68,7 @@ check_team (const struct target *target, const struct team_record *team)
       team->size >= 1 && team->size <= MAX_THREADS && team->total == team->size
       && team->releases
              == team->implicit_tasks + team->size * SIZE_OF (target, task));
-  TRY (read_item (target, team->releases, 0, &first));
+  TRY (read_pointer_item (target, team->releases, 0, &first));
   EXPECT (first == team->primary_release);
   return ompd_rc_ok;
 }
@@ -205,7 +195,7 @@ identify_running_task (space_t *space, const struct region *region,
   return ompd_rc_ok;
 }
 
-static ompd_rc_t
+ompd_rc_t
 note_implicit_task (space_t *space, struct region *region, uint64_t num)
 {
   return map_add (&space->stock->model.implicit_tasks,
@@ -456,6 +446,8 @@ load_native_thread (space_t *space, const gompd_native_thread_t *native,
 bool
 is_openmp_thread (const struct thread *thread)
 {
+  if (is_misdirected (thread))
+    return false;
   /* Locks leave no trace in a thread's record.  */
   return thread->record.team || thread->record.workshare || thread->record.task
          || thread->record.pool || thread->native.is_main
@@ -503,40 +495,4 @@ load_region (space_t *space, gompd_id_t id, struct region **region)
     TRY (walk_stock_threads (space, NULL, NULL));
   *region = kept (regions, id);
   return *region ? ompd_rc_ok : ompd_rc_unavailable;
-}
-
-ompd_rc_t
-load_stock_member (space_t *space, const struct region *region, uint64_t num,
-                   struct thread **result)
-{
-  gompd_id_t id = region->primary;
-  if (num != 0)
-    TRY (read_worker_id (&space->target, &region->team, num, &id));
-  struct thread *thread;
-  ompd_rc_t rc = load_thread (space, id, &thread);
-  *result = NULL;
-  if (is_bad_data (rc))
-    return ompd_rc_ok;
-  TRY (rc);
-  if (num == 0 ? thread->record.level >= region->level
-               : thread->record.pool && thread->home_team == region->id
-                     && thread->home_num == num)
-    *result = thread;
-  return ompd_rc_ok;
-}
-
-ompd_rc_t
-load_members (space_t *space, struct region *region)
-{
-  struct thread **members;
-  if (region->members)
-    return ompd_rc_ok;
-  TRY (keep (space, region->size * sizeof *members, &members));
-  for (uint32_t num = 0; num < region->size; num++)
-    {
-      TRY (load_stock_member (space, region, num, &members[num]));
-      TRY (note_implicit_task (space, region, num));
-    }
-  region->members = members;
-  return ompd_rc_ok;
 }

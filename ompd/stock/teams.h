@@ -26,7 +26,7 @@ struct region
   gompd_id_t encountering;
 
   ompd_addr_t level_0_task; /* The record of the innermost one, or 0.  */
-  struct thread **members;  /* See load_members.  */
+  struct thread **members;  /* See members.h.  */
   struct region *inner;     /* Only while it is being read.  */
 
   /* For activity.c.  */
@@ -85,6 +85,14 @@ ompd_rc_t load_native_thread (space_t *space,
                               const gompd_native_thread_t *native,
                               struct thread **thread);
 
+/* Whether THREAD has been given work that was meant for a worker which was
+   lost in a fork, and whose stack it has inherited.  */
+static inline bool
+is_misdirected (const struct thread *thread)
+{
+  return thread->record.pending_work && !thread->record.pool;
+}
+
 /* Whether THREAD, which may be any thread, has had to do with this runtime. */
 bool is_openmp_thread (const struct thread *thread);
 
@@ -97,12 +105,14 @@ ompd_rc_t walk_stock_threads (space_t *space,
 /* ompd_rc_unavailable if no thread is in the region ID.  */
 ompd_rc_t load_region (space_t *space, gompd_id_t id, struct region **region);
 
-/* Set *THREAD to member NUM of REGION, or to null if that has not started or
-   is hidden.  */
-ompd_rc_t load_stock_member (space_t *space, const struct region *region,
-                             uint64_t num, struct thread **thread);
+/* Set *ID to the thread that TEAM has as its worker NUM.  That is junk until
+   the worker has started.  */
+ompd_rc_t read_worker_id (const struct target *target,
+                          const struct team_record *team, uint64_t num,
+                          gompd_id_t *id);
 
-/* Likewise fill in all of the region's MEMBERS.  */
-ompd_rc_t load_members (space_t *space, struct region *region);
+/* Let the model know the implicit task NUM of REGION.  */
+ompd_rc_t note_implicit_task (space_t *space, struct region *region,
+                              uint64_t num);
 
 #endif

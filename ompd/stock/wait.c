@@ -160,36 +160,51 @@ examine_doacross (space_t *space, struct thread *waiter,
       space, waiter, (watch.address - doacross.array) / doacross.stride, info);
 }
 
+/* Set *WORKER to item NUM of POOL, which WAITER owns, or to null.  */
+static ompd_rc_t
+load_pool_worker (space_t *space, const struct thread *waiter,
+                  const struct pool_record *pool, uint64_t num,
+                  struct thread **worker)
+{
+  if (waiter->region->level != 0)
+    return load_stock_member (space, waiter->region, num, worker);
+  /* It is not starting a region, but dismissing the pool.  */
+  uint64_t id;
+  TRY (read_pointer_item (&space->target, pool->threads, num, &id));
+  TRY (load_thread (space, id, worker));
+  *worker = (*worker)->record.pool == pool->address ? *worker : NULL;
+  return ompd_rc_ok;
+}
+
 /* The dock opens when all workers of the pool are there.  Each is on its way,
    unless it no longer exists.  */
 static ompd_rc_t
 examine_workers (space_t *space, struct thread *waiter,
                  gompd_wait_info_t *info)
 {
-  const struct target *target = &space->target;
   struct pool_record pool;
   uint64_t generation;
-  TRY (read_pool (target, waiter->record.pool, &pool));
-  TRY (read_integer (target, pool.dock, 4, &generation));
+  TRY (read_pool (&space->target, waiter->record.pool, &pool));
+  TRY (read_integer (&space->target, pool.dock, 4, &generation));
   EXPECT (pool.size <= MAX_THREADS);
   bool is_shut = generation == (uint32_t)waiter->position.watch.value;
-  for (uint64_t i = 1; is_shut && i < pool.size && !info->held_up; i++)
+  uint64_t count = waiter->region->level ? waiter->region->size : pool.size;
+  for (uint64_t num = 1; is_shut && num < count; num++)
     {
-      /* The item of a new worker is junk until that has started.  */
+      /* The stack of one that has been dismissed may be gone.  */
       struct thread *worker;
-      uint64_t id;
-      TRY (read_integer (target, pool.threads + i * target->pointer_size,
-                         target->pointer_size, &id));
-      ompd_rc_t rc = load_thread (space, id, &worker);
+      ompd_rc_t rc = load_pool_worker (space, waiter, &pool, num, &worker);
       if (is_bad_data (rc))
-        continue;
+        break;
       TRY (rc);
-      info->held_up = !worker->native.lwp && worker->record.num == i
-                      && worker->record.pool == pool.address;
-      info->thread = info->held_up ? id : 0;
+      if (worker && !worker->native.lwp)
+        {
+          info->held_up = true;
+          info->thread = worker->record.address;
+          return ompd_rc_ok;
+        }
     }
-  if (!info->held_up)
-    *info = (gompd_wait_info_t){ .kind = gompd_wait_none };
+  *info = (gompd_wait_info_t){ .kind = gompd_wait_none };
   return ompd_rc_ok;
 }
 

@@ -2,7 +2,8 @@
 
    A program without OpenMP that loads builds of plugin.c.  Either each of
    those hangs in a thread of its own, or the first runs a region, and then
-   another in a forked child, whose id is printed.  */
+   another in a forked child, whose id is printed.  That first starts a thread
+   for each further argument.  */
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -31,6 +32,14 @@ hang_in (void *path)
   return NULL;
 }
 
+static void *
+sleep_for_ever (void *unused)
+{
+  while (pause () != 0)
+    continue;
+  return unused;
+}
+
 int
 main (int argc, char **argv)
 {
@@ -48,6 +57,10 @@ main (int argc, char **argv)
     {
       prctl (PR_SET_PDEATHSIG, SIGKILL);
       dprintf (STDOUT_FILENO, "%d\n", getpid ());
+      /* These get the stacks of the lost workers.  */
+      pthread_t thread;
+      for (int i = 3; i < argc; i++)
+        pthread_create (&thread, NULL, sleep_for_ever, NULL);
       run_region (3, 0);
     }
   wait (NULL);
