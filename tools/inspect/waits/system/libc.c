@@ -10,7 +10,6 @@
 #include "inspect/model/nptl.h"
 #include "inspect/stacks/calls.h"
 
-#define CONTENDED 2
 #define OWNER_OFFSET 8
 
 #define MAX_STREAMS ((size_t)1 << 20)

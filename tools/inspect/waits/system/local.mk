@@ -7,6 +7,8 @@ tools_inspect_libinspect_la_SOURCES += \
   tools/inspect/waits/system/conditions.h \
   tools/inspect/waits/system/fortran.c \
   tools/inspect/waits/system/fortran.h \
+  tools/inspect/waits/system/futex.c \
+  tools/inspect/waits/system/futex.h \
   tools/inspect/waits/system/initializers.c \
   tools/inspect/waits/system/initializers.h \
   tools/inspect/waits/system/join.c \

@@ -21,9 +21,7 @@ enum
                   | SHARED | ELISION_FLAGS
 };
 
-/* The word of a plain mutex that is locked and has waiters.  */
-#define CONTENDED 2
-/* With a priority ceiling, that is above these bits.  */
+/* A priority ceiling lies in the word, above these bits.  */
 #define BELOW_CEILING 0x7ffff
 
 struct mutex
@@ -119,12 +117,12 @@ describe_mutex (struct waiter *waiter, const struct mutex *mutex,
   if (!checked)
     describe_fortran_unit (waiter, wait);
 
-  /* A robust mutex goes to a waiter once its owner has ended.  */
-  bool shared = mutex->kind & (SHARED | ROBUST);
-  set_holder (target, wait, mutex->word ? mutex->owner : 0, shared);
-  /* The kernel hands a mutex with priority inheritance to the waiter.  */
-  if (waiter->futex.is_pi && !waiter->futex.unchanged)
-    set_holder (target, wait, 0, shared);
+  /* With priority inheritance, the kernel makes the waiter the owner before it
+     wakes it.  A robust mutex goes to a waiter once its owner has ended.  */
+  bool is_held
+      = waiter->futex.is_pi ? waiter->futex.unchanged : mutex->word != 0;
+  set_holder (target, wait, is_held ? mutex->owner : 0,
+              mutex->kind & (SHARED | ROBUST));
   wait->held_up |= wait->holder || wait->holder_lwp;
   /* To lock a shared mutex twice may be to wait for another process.  */
   if (wait->holder && (checked || wait->holder != waiter->thread))

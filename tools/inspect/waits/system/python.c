@@ -11,7 +11,6 @@
 #include "inspect/waits/system/conditions.h"
 
 #define CONDITION_SIZE 48
-#define CONTENDED 2
 
 /* The interval is in microseconds, and 5,000 unless the program sets it.  */
 #define MAX_INTERVAL UINT32_MAX

@@ -10,6 +10,10 @@
 #include "inspect/model/registers.h"
 #include "inspect/waits/sources.h"
 
+/* The word of one of glibc's plain locks, when it is locked and has waiters.
+ */
+#define CONTENDED 2
+
 /* What int_at and pointer_at give for memory that cannot be read.  It fails
    every check of a plausible value.  */
 #define UNREADABLE UINT64_MAX
