@@ -11,7 +11,7 @@ static const char *const constructs[] = { [SEGMENT_TASK] = "task",
                                           [SEGMENT_TARGET] = "target" };
 
 /* The task that SEGMENT runs, or null if its stack has not been matched with
-   the tasks.  A worker's root needs no such match.  */
+   the tasks.  A worker's root needs no such match, nor does the top task.  */
 static struct task *
 task_of (struct stock_cursor *cursor, const struct segment *segment,
          const struct inspect_frame *frames)
@@ -19,9 +19,11 @@ task_of (struct stock_cursor *cursor, const struct segment *segment,
   for (size_t i = cursor->next; i < cursor->tasks.count; i++)
     {
       struct task *task = cursor->tasks.items[i];
+      bool is_top = !i && segment == cursor->segments.items
+                    && segment->kind == SEGMENT_TASK && !is_implicit (task);
       if (segment->is_root
               ? worker_of (task) != NULL
-              : task->info.exit_frame == frames[segment->first].sp)
+              : is_top || task->info.exit_frame == frames[segment->first].sp)
         {
           cursor->next = i + 1;
           return task;
