@@ -96,9 +96,11 @@ start_program (struct request *request)
   struct child *child = &watcher->child;
   /* A shell leaves us the children that it has made for redirections.  */
   siginfo_t info;
+  struct pids helpers = { 0 };
   if (waitid (P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) == 0)
-    watcher->tree.strangers
-        = list_descendants (&request->arena, getpid (), true);
+    helpers = list_descendants (&request->arena, getpid (), true);
+  for (size_t i = 0; i < helpers.count; i++)
+    leave_out (&watcher->tree, helpers.items[i]);
   if (!prepare_child (child, request->words))
     {
       error (0, errno, "cannot start a process");
@@ -108,7 +110,7 @@ start_program (struct request *request)
     return false;
 
   watcher->tree.top = getpid ();
-  PUSH (&request->arena, watcher->tree.strangers, child->witness);
+  leave_out (&watcher->tree, child->witness);
   watcher->tracing.root = child->pid;
   watcher->tracing.root_is_child = true;
   int refusal = trace_child (&watcher->tracing);
@@ -186,6 +188,6 @@ watch_command (int argc, char **argv)
     return EXIT_WATCH_FAILED;
   /* The program must not inherit this.  */
   allow_many_files ();
-  find_member (&request.watcher.tree, request.watcher.tracing.root);
+  ensure_member (&request.watcher.tree, request.watcher.tracing.root);
   return watch (&request.watcher);
 }

@@ -164,42 +164,26 @@ hide_interruption (struct tracing *tracing, pid_t lwp, int signal)
   return false;
 }
 
-/* End the STOP that waitid has described.  Unless KEEP, let go of the thread.
- */
+/* Let LWP go on from a stop for EVENT, or if that is 0, for SIGNAL.  */
 static void
-end_stop (struct tracing *tracing, const siginfo_t *stop, bool keep)
+continue_thread (struct tracing *tracing, pid_t lwp, int event, int signal)
 {
-  pid_t lwp = stop->si_pid;
-  int event = stop->si_status >> 8, signal = stop->si_status & 0xff;
   bool is_job_stop = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
+  bool was_interrupted
+      = !event || (event == PTRACE_EVENT_STOP && !is_job_stop);
   if (lwp == tracing->root)
     tracing->root_is_stopped = is_job_stop;
-  if (event)
-    signal = 0;
-  else
-    pay (tracing, 1);
-  if (event == PTRACE_EVENT_CLONE)
-    {
-      pay (tracing, tracing->ended_threads);
-      tracing->ended_threads = 0;
-    }
-
-  if (event == PTRACE_EVENT_EXEC)
-    {
-      /* A thread that has executed a program takes the id of the first, and
-         the kernel refuses requests for that until the stop is collected.  */
-      waitid (P_PID, lwp, &(siginfo_t){ 0 }, WSTOPPED | WNOHANG | __WALL);
-      keep &= accept_program (lwp);
-    }
-  bool suits = keep, affordable = can_afford_tracing (tracing);
-  if (signal || (event == PTRACE_EVENT_STOP && !is_job_stop))
-    keep &= hide_interruption (tracing, lwp, signal);
+  signal = event ? 0 : signal;
+  bool affordable = can_afford_tracing (tracing);
+  bool keep = (!was_interrupted || hide_interruption (tracing, lwp, signal))
+              && affordable;
+  tracing->has_gaps |= !affordable && tracing->mode != TRACE_NEVER;
 
   /* Rather than lose the exit status, just cease to follow its children.  */
-  bool must_keep = suits && lwp == tracing->root && !tracing->root_is_child
+  bool must_keep = lwp == tracing->root && !tracing->root_is_child
+                   && tracing->mode != TRACE_NEVER
                    && now () > tracing->paused_until;
-  tracing->has_gaps |= suits && !affordable && tracing->mode != TRACE_NEVER;
-  if (!must_keep && !(keep && affordable))
+  if (!keep && !must_keep)
     {
       ptrace (PTRACE_DETACH, lwp, NULL, signal);
       return;
@@ -208,6 +192,37 @@ end_stop (struct tracing *tracing, const siginfo_t *stop, bool keep)
   if (must_keep || event == PTRACE_EVENT_STOP)
     ptrace (PTRACE_SETOPTIONS, lwp, NULL, affordable ? FOLLOW : 0);
   ptrace (is_job_stop ? PTRACE_LISTEN : PTRACE_CONT, lwp, NULL, signal);
+}
+
+/* End the STOP that waitid has described.  Unless the thread's program SUITS
+   tracing, let go of it.  */
+static void
+end_stop (struct tracing *tracing, const siginfo_t *stop, bool suits)
+{
+  pid_t lwp = stop->si_pid;
+  int event = stop->si_status >> 8, signal = stop->si_status & 0xff;
+  if (!event)
+    pay (tracing, 1);
+  else if (event == PTRACE_EVENT_CLONE)
+    {
+      pay (tracing, tracing->ended_threads);
+      tracing->ended_threads = 0;
+    }
+  else if (event == PTRACE_EVENT_EXEC)
+    {
+      /* A thread that has executed a program takes the id of the first, and
+         the kernel refuses requests for that until the stop is collected.  */
+      waitid (P_PID, lwp, &(siginfo_t){ 0 }, WSTOPPED | WNOHANG | __WALL);
+      suits = accept_program (lwp);
+    }
+
+  if (suits)
+    continue_thread (tracing, lwp, event, signal);
+  else
+    {
+      restart_interrupted_call (lwp);
+      ptrace (PTRACE_DETACH, lwp, NULL, event ? 0 : signal);
+    }
 }
 
 static bool
@@ -219,11 +234,11 @@ peek (idtype_t type, pid_t id, int options, siginfo_t *info)
 }
 
 static void
-resume (struct tracing *tracing, pid_t lwp, bool keep)
+resume (struct tracing *tracing, pid_t lwp, bool suits)
 {
   siginfo_t stop;
   if (peek (P_PID, lwp, WSTOPPED, &stop) && stop.si_code == CLD_TRAPPED)
-    end_stop (tracing, &stop, keep);
+    end_stop (tracing, &stop, suits);
 }
 
 void

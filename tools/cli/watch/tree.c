@@ -1,5 +1,8 @@
-/* The processes that are watched.  We cannot rely on tracing to tell us of
-   them, since some are not traced.  */
+/* The processes that are watched.
+
+   We cannot rely on tracing to tell us of them, since some are not traced.
+   Asking every process on the machine for its parent would cost too much
+   several times a second, so we remember which are not ours.  */
 
 #include "cli/watch/tree.h"
 
@@ -8,19 +11,8 @@
 
 #include "process/live.h"
 
-/* Return the id that the kernel has handed out last, or 0.  */
-static long
-newest_pid (void)
-{
-  char line[128];
-  FILE *file = fopen ("/proc/loadavg", "re");
-  if (!file)
-    return 0;
-  const char *last
-      = fgets (line, sizeof line, file) ? strrchr (line, ' ') : NULL;
-  fclose (file);
-  return last ? strtol (last, NULL, 10) : 0;
-}
+/* What BY_PID has for a process that is no member.  */
+static struct watched stranger;
 
 static void
 add_member (struct tree *tree, struct watched *member)
@@ -30,9 +22,16 @@ add_member (struct tree *tree, struct watched *member)
 }
 
 struct watched *
-find_member (struct tree *tree, pid_t pid)
+find_member (const struct tree *tree, pid_t pid)
 {
   struct watched *member = map_get (&tree->by_pid, pid);
+  return member == &stranger ? NULL : member;
+}
+
+struct watched *
+ensure_member (struct tree *tree, pid_t pid)
+{
+  struct watched *member = find_member (tree, pid);
   if (!member)
     {
       member = must (calloc (1, sizeof *member));
@@ -42,6 +41,12 @@ find_member (struct tree *tree, pid_t pid)
   return member;
 }
 
+void
+leave_out (struct tree *tree, pid_t pid)
+{
+  map_put (&tree->arena, &tree->by_pid, pid, &stranger);
+}
+
 /* A process's first thread is also a zombie if it ends before the others.  */
 static bool
 is_alive (struct arena *arena, pid_t pid)
@@ -49,16 +54,31 @@ is_alive (struct arena *arena, pid_t pid)
   return !has_ended (pid) || list_lwps (arena, pid).count > 1;
 }
 
+/* Find out whether PID is a member, unless it or its parent is just ending. */
 static void
-drop_ended (struct tree *tree)
+classify (struct tree *tree, pid_t pid)
 {
-  struct arena old = tree->arena;
-  struct list members = tree->members;
-  tree->arena = (struct arena){ 0 };
-  tree->members = (struct list){ 0 };
-  tree->by_pid = (struct map){ 0 };
-  FOR_EACH (struct watched, member, members)
-    if (is_alive (&old, member->pid))
+  struct lwp_status status;
+  if (map_get (&tree->by_pid, pid) || !read_lwp_status (pid, &status))
+    return;
+  if (status.parent && status.parent != tree->top)
+    classify (tree, status.parent);
+  if (pid == getpid () || !status.parent
+      || (status.parent != tree->top
+          && map_get (&tree->by_pid, status.parent) == &stranger))
+    leave_out (tree, pid);
+  else if ((status.parent == tree->top || find_member (tree, status.parent))
+           && is_alive (&tree->arena, pid))
+    ensure_member (tree, pid);
+}
+
+void
+update_tree (struct tree *tree)
+{
+  struct tree old = *tree;
+  *tree = (struct tree){ .top = old.top };
+  FOR_EACH (struct watched, member, old.members)
+    if (is_alive (&old.arena, member->pid))
       add_member (tree, member);
     else
       {
@@ -66,40 +86,14 @@ drop_ended (struct tree *tree)
         arena_clear (&member->suspicion.arena);
         free (member);
       }
-  arena_clear (&old);
-}
 
-static void
-add_descendants (struct tree *tree)
-{
-  struct arena arena = { 0 };
-  struct map left_out = { 0 };
-  for (size_t i = 0; i < tree->strangers.count; i++)
-    map_put (&arena, &left_out, tree->strangers.items[i], tree);
-  struct pids all = list_descendants (&arena, tree->top, true);
+  struct pids all = list_numbered_entries (&old.arena, "/proc");
   for (size_t i = 0; i < all.count; i++)
-    {
-      pid_t pid = all.items[i];
-      struct lwp_status status;
-      if (map_get (&tree->by_pid, pid) || !read_lwp_status (pid, &status))
-        continue;
-      if (map_get (&left_out, pid) || map_get (&left_out, status.parent))
-        map_put (&arena, &left_out, pid, tree);
-      else
-        find_member (tree, pid);
-    }
-  arena_clear (&arena);
-}
-
-void
-update_tree (struct tree *tree)
-{
-  /* The search takes as long as the machine has processes.  */
-  long newest = newest_pid ();
-  drop_ended (tree);
-  if (!newest || newest != tree->newest_pid)
-    add_descendants (tree);
-  tree->newest_pid = newest;
+    if (map_get (&old.by_pid, all.items[i]) == &stranger)
+      leave_out (tree, all.items[i]);
+  for (size_t i = 0; i < all.count; i++)
+    classify (tree, all.items[i]);
+  arena_clear (&old.arena);
 }
 
 struct process *

@@ -15,23 +15,24 @@ struct watched
   bool has_crashed;
 };
 
-/* The caller sets the first two members, and leaves the rest 0.  */
+/* The caller sets TOP, and leaves the rest 0.  */
 struct tree
 {
-  pid_t top;             /* Its descendants are members.  */
-  struct pids strangers; /* Left out, with their descendants.  */
+  pid_t top; /* Its descendants are members.  */
 
   struct arena arena;
   struct list members; /* Of struct watched, parents first.  */
   struct map by_pid;
-  long newest_pid; /* In the whole system, at the last update.  */
 };
 
 /* Add the processes that have started, and drop those that have ended.  One
    that has lost its parent stays.  */
 void update_tree (struct tree *);
-/* Return the member PID, which is added if need be.  */
-struct watched *find_member (struct tree *, pid_t pid);
+/* Never add PID or its descendants.  */
+void leave_out (struct tree *, pid_t pid);
+/* Return the member PID, or null; or add it if need be.  */
+struct watched *find_member (const struct tree *, pid_t pid);
+struct watched *ensure_member (struct tree *, pid_t pid);
 
 /* Return MEMBER's process, ready for a reading.  It stays open until
    close_member, or until it ends.  */

@@ -58,7 +58,7 @@ to_timespec (double seconds)
 static void
 report_crash (struct watcher *watcher, const struct event *event)
 {
-  struct watched *member = find_member (&watcher->tree, event->pid);
+  struct watched *member = ensure_member (&watcher->tree, event->pid);
   if (member->has_crashed
       || (event->pid != watcher->tracing.root
           && watcher->crashes++ >= MAX_CRASH_REPORTS))
@@ -138,7 +138,7 @@ expect_termination (struct watcher *watcher, const struct event *event)
   struct lwp_status sender;
   read_lwp_status (event->cause.signal.sender, &sender);
   bool is_internal = sender.tracer == getpid ()
-                     || map_get (&watcher->tree.by_pid, sender.process);
+                     || find_member (&watcher->tree, sender.process);
   sigset_t set;
   sigemptyset (&set);
   sigaddset (&set, SIGTERM);
@@ -259,7 +259,7 @@ look_for_deadlock (struct watcher *watcher)
   bool found = false;
   for (size_t i = 0, open = 0; i < pids.count && !found; i++)
     {
-      struct watched *member = find_member (&watcher->tree, pids.items[i]);
+      struct watched *member = ensure_member (&watcher->tree, pids.items[i]);
       found = has_deadlocked (watcher, member);
       if (found)
         report_deadlock (watcher, member);
@@ -280,7 +280,7 @@ take_sample (struct watcher *watcher, struct pids pids,
 {
   for (size_t i = 0; i < pids.count; i++)
     {
-      struct watched *member = find_member (&watcher->tree, pids.items[i]);
+      struct watched *member = ensure_member (&watcher->tree, pids.items[i]);
       struct process *process = read_member (watcher, member, NULL);
       if (!process->error)
         progress_add (progress[i], process);
@@ -312,7 +312,7 @@ report_timeout (struct watcher *watcher)
       arena_format (&arena, "Timed out after %g s.", watcher->timeout));
   for (size_t i = 0; i < pids.count; i++)
     {
-      struct watched *member = find_member (&watcher->tree, pids.items[i]);
+      struct watched *member = ensure_member (&watcher->tree, pids.items[i]);
       add_to_report (&report, member->process, progress[i]);
       progress_free (progress[i]);
     }
@@ -355,7 +355,7 @@ static int
 give_up (struct watcher *watcher, int status)
 {
   const struct watched *root
-      = map_get (&watcher->tree.by_pid, watcher->tracing.root);
+      = find_member (&watcher->tree, watcher->tracing.root);
   bool is_rank = root && root->process && root->process->rank >= 0;
   watcher->has_reported = true;
   serve_until (watcher, is_rank ? now () + RANK_GRACE_SECONDS : 0);
@@ -433,7 +433,7 @@ watch (struct watcher *watcher)
       serve (watcher, earlier (earlier (deadline, next_look),
                                tracing->has_gaps ? next_trace : INFINITY));
       if (!watcher->child.pid && !tracing->root_end.si_pid
-          && !map_get (&watcher->tree.by_pid, tracing->root))
+          && !find_member (&watcher->tree, tracing->root))
         {
           error (0, 0, "process %d has ended, with an unknown exit status",
                  tracing->root);
