@@ -32,7 +32,7 @@ struct thread_look
 {
   enum posture posture;
   uint64_t wait;     /* A hash of where and on what it sleeps.  */
-  uint64_t switches; /* Only if the posture is POSTURE_UNTIMED.  */
+  uint64_t switches; /* 0 if not known.  */
 };
 
 static uint64_t
@@ -98,16 +98,22 @@ compare_threads (struct suspicion *suspicion, pid_t pid)
     {
       pid_t lwp = lwps.items[i];
       struct thread_look *look = NEW (&arena, struct thread_look);
-      struct lwp_status status;
       *look = look_at (lwp);
-      if (look->posture == POSTURE_UNTIMED && read_lwp_status (lwp, &status))
-        look->switches = status.switches;
       map_put (&arena, &threads, lwp, look);
 
       const struct thread_look *old = map_get (&suspicion->threads, lwp);
       if (!old)
         continue;
-      bool same = old->wait == look->wait && old->switches == look->switches;
+      /* It may have woken and come back, unless no thread has run.  Finding
+   out costs more than all the rest, so that waits for the second sighting.  */
+      struct lwp_status status;
+      bool same = old->wait == look->wait;
+      if (same && look->posture == POSTURE_UNTIMED
+          && read_lwp_status (lwp, &status))
+        {
+          look->switches = status.switches;
+          same = suspicion->quiet_looks || old->switches == look->switches;
+        }
       hash = mix (mix (hash, lwp), same ? look->wait : 0);
       has_root |= same && look->posture == POSTURE_UNTIMED;
     }

@@ -19,7 +19,7 @@
 #include "process/live.h"
 #include "report/progress.h"
 
-/* A deadlock shows in two looks, or in three if the threads spin.  */
+/* A deadlock shows in three looks at most.  */
 #define LOOK_SECONDS 1.0
 /* How soon to look for threads that are not traced, if some were let go.  The
    search gets no more than a small share of the time.  */
