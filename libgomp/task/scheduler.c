@@ -67,19 +67,29 @@ is_barrier (const struct search *search)
 /* A member that is late to see its barrier open must not take a task that was
    made after that: it might not even belong to the region.  Any other wait may
    finish a task whose event was fulfilled, which runs none of the program.  */
-static bool
-is_eligible (const struct gomp_task *task, void *argument)
+INLINE bool
+may_take (const struct search *search, const struct gomp_task *task)
 {
-  struct search *search = argument;
-  if (GOMP_TSAN && gomp_leaves_task (search->member, task))
-    {
-      search->left_site = task->site;
-      return false;
-    }
   if (is_barrier (search))
     return !search->rule->is_over (search->object);
   return task->status == GOMP_TASK_FINISHED
          || search->filter (task, search->object);
+}
+
+/* A wait that leaves a task to another member must not go on to the next one,
+   which might wait for it.  A barrier looks only at the first of each queue. */
+static bool
+is_eligible (const struct gomp_task *task, void *argument)
+{
+  struct search *search = argument;
+  if (!may_take (search, task))
+    return false;
+  if (!GOMP_TSAN)
+    return true;
+  if (!gomp_leaves_task (search->member, task))
+    return is_barrier (search) || !search->left_site;
+  search->left_site = task->site;
+  return false;
 }
 
 static bool
@@ -222,6 +232,8 @@ look (struct search *search, const struct gomp_waiter *waiter, bool thoroughly)
                       : (uint32_t)FIRST_DEPTH << search->misses;
   search->rejected = 0;
   search->victim = NULL;
+  if (GOMP_TSAN)
+    search->left_site = NULL;
 
   const struct gomp_wait_rule *rule = search->rule;
   struct gomp_task *task
@@ -309,7 +321,6 @@ run_one (struct gomp_thread *self, struct search *search,
     {
       /* Nobody would wake us when the task's deadline has passed.  */
       gomp_stand_back (search->member, search->left_site);
-      search->left_site = NULL;
       return true;
     }
   if (!task)

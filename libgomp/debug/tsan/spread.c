@@ -72,30 +72,38 @@ has_company (const struct gomp_member *member)
   return member->team->size > 1 && !member->team->forked;
 }
 
-/* Tasks go to the members in turn.  The creator takes part only once a sibling
-   has gone elsewhere: it would miss the races with its own later code, but in
-   a small team the siblings must not all meet on one thread either.  */
+/* Tasks go to the members in turn, but for their creator, which would miss the
+   races with its own later code.  In a team of two, all siblings would then
+   meet on one thread, so there the creator gets every second one.  */
 
 static __thread const struct gomp_task *last_parent;
 
+static uint32_t
+choose_member (const struct gomp_task *task)
+{
+  static uint32_t turn;
+  uint32_t creator = task->member->num, size = task->member->team->size;
+  if (size == 2)
+    {
+      bool own = task->parent == last_parent;
+      last_parent = own ? NULL : task->parent;
+      return own ? creator : 1 - creator;
+    }
+  uint32_t num;
+  do
+    num = fetch_add (&turn, 1, RELAXED) % size;
+  while (num == creator);
+  return num;
+}
+
+/* A priority asks for an order, which we would upset.  */
 void
 gomp_place_task (struct gomp_task *task)
 {
-  static uint32_t turn;
-  const struct gomp_member *creator = task->member;
-  task->preferred = NOBODY;
-  if (!has_company (creator) || !gomp_may_spread (task->site, PIECES))
-    return;
-
-  uint32_t size = creator->team->size;
-  uint32_t num = fetch_add (&turn, 1, RELAXED) % size;
-  if (num == creator->num && task->parent != last_parent)
-    {
-      fetch_add (&turn, 1, RELAXED);
-      num = (num + 1) % size;
-    }
-  task->preferred = num;
-  last_parent = task->parent;
+  bool placed = has_company (task->member)
+                && !(task->extra && task->extra->priority)
+                && gomp_may_spread (task->site, PIECES);
+  task->preferred = placed ? (int32_t)choose_member (task) : NOBODY;
 }
 
 void
@@ -111,17 +119,34 @@ gomp_start_task_deadline (struct gomp_task *task)
     task->queued_at = now_in_ms ();
 }
 
+static const struct gomp_task *
+current_task_of (const struct gomp_member *member)
+{
+  const struct gomp_thread *thread = load_relaxed (&member->thread);
+  return thread ? load_relaxed (&thread->task) : NULL;
+}
+
 /* A member that waits for certain tasks runs no others.  */
 static bool
 may_come_for (const struct gomp_member *member, const struct gomp_task *task)
 {
-  const struct gomp_thread *thread = load_relaxed (&member->thread);
-  if (!thread)
+  const struct gomp_task *current = current_task_of (member);
+  if (!current)
     return false;
-  const struct gomp_task *current = load_relaxed (&thread->task);
   uint8_t wait = load_relaxed (&current->wait);
   return wait < GOMP_WAIT_TASKWAIT || wait > GOMP_WAIT_EVENT
          || current == task->parent;
+}
+
+/* A parent that waits for its children takes the newest first, and its partner
+   the oldest.  Each could end up waiting for the other to take one.  */
+static bool
+would_stall (const struct gomp_member *member, const struct gomp_task *task)
+{
+  const struct gomp_deque *deque = &member->deque;
+  return member->team->size == 2 && current_task_of (member) == task->parent
+         && task->parent->wait >= GOMP_WAIT_TASKWAIT
+         && deque->bottom - load_relaxed (&deque->top) > 1;
 }
 
 bool
@@ -132,7 +157,7 @@ gomp_leaves_task (const struct gomp_member *member,
   return task->status == GOMP_TASK_QUEUED && task->preferred != NOBODY
          && task->preferred != (int32_t)member->num
          && may_come_for (member->team->members[task->preferred], task)
-         && !is_overdue (task->queued_at);
+         && !would_stall (member, task) && !is_overdue (task->queued_at);
 }
 
 /* The singles of a region go to the members in turn.  The first goes to one
