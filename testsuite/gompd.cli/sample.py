@@ -12,7 +12,8 @@ for _ in range(int(count)):
     result = subprocess.run([gompd, "stack", "--json", pid],
                             capture_output=True, text=True)
     assert result.returncode == 0 and not result.stderr, result
-    (process,) = json.loads(result.stdout)["processes"]
+    # Any others are children that it waits for.
+    process = json.loads(result.stdout)["processes"][0]
     assert not process["warnings"], process
     assert all(f["kind"] == "waiting" for f in process["findings"]), process
     tids = {thread["tid"] for thread in process["threads"]}

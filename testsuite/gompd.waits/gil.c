@@ -7,6 +7,8 @@
 
 int PyGILState_Ensure (void);
 void PyGILState_Release (int);
+void *PyEval_SaveThread (void);
+void PyEval_RestoreThread (void *);
 
 __attribute__ ((noipa)) static void
 evaluate (void)
@@ -47,6 +49,20 @@ while_sleeping (void)
   pthread_create (&thread, NULL, call_back, NULL);
   for (;;)
     sleep (1000);
+}
+
+/* One worker holds the GIL in the name of thread 0, and might let go.  */
+void
+lend_state (void)
+{
+  void *state = PyEval_SaveThread ();
+#pragma omp parallel for num_threads(3)
+  for (int i = 0; i < 3; i++)
+    if (i > 0)
+      {
+        PyEval_RestoreThread (state);
+        sleep (1000000);
+      }
 }
 
 static void *

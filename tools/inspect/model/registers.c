@@ -199,6 +199,9 @@ set_kind (struct system_call *call, const struct blocking_call *blocking)
   call->timed = timeout > 0   ? call->arguments[timeout - 1] != 0
                 : timeout < 0 ? (int32_t)call->arguments[-timeout - 1] >= 0
                               : false;
+  /* To watch no descriptors is how Python sleeps, and how some CPUs pause.  */
+  if (call->kind == CALL_POLL && !call->arguments[0] && !call->arguments[1])
+    call->kind = call->timed ? CALL_SLEEP : CALL_PAUSE;
 }
 
 static void

@@ -113,10 +113,6 @@ find_blocking_call (struct inspect_target *target, struct thread *thread,
     kind = CALL_OTHER;
   else if (kind == CALL_FILE_LOCK && !waits_for_file_lock (call))
     kind = CALL_OTHER;
-  /* Python and many others sleep by watching no descriptors.  */
-  else if (kind == CALL_POLL && call->timed && !call->first_is_lost
-           && !call->arguments[0] && !call->arguments[1])
-    kind = CALL_SLEEP;
   /* A futex call that is left for us is no wait, unless its address is lost.
    */
   if (!activities[kind].name

@@ -1,13 +1,17 @@
-/* Waits for the global interpreter lock of CPython.  From 3.7 to 3.14 it is
+/* Waits for the global interpreter lock of CPython.  From 3.8 to 3.14 it is
 
-     { interval, last_holder, locked, switch_number, cond, mutex, ... }
+     { interval, last_holder, locked, switch_number, cond, mutex,
+       switch_cond, switch_mutex }
 
    with a word for each of the first four.  Where that lies differs between
    versions and builds, but the futex of a waiter is inside it.  */
 
 #include "inspect/waits/system/python.h"
 
+#include <elf.h>
+
 #include "inspect/model/nptl.h"
+#include "inspect/stacks/calls.h"
 #include "inspect/waits/system/conditions.h"
 
 #define CONDITION_SIZE 48
@@ -22,7 +26,7 @@ struct gil
 {
   uint64_t address;
   bool locked;
-  bool changing; /* Its mutex is held, so LOCKED and HOLDER may not agree.  */
+  bool changing; /* A thread is taking it, and HOLDER may be the last one. */
   struct thread *holder;
   bool holder_ended;
 };
@@ -58,17 +62,39 @@ read_gil (struct waiter *waiter, uint64_t condition, struct gil *gil)
   uint64_t interval = pointer_at (target, address);
   uint64_t state = pointer_at (target, address + word);
   uint64_t locked = int_at (target, address + 2 * word);
-  uint64_t mutex = int_at (target, condition + CONDITION_SIZE);
+  uint64_t mutex_size = target->machine == EM_AARCH64 ? 48
+                        : word == 8                   ? 40
+                                                      : 24;
+  uint64_t switch_mutex
+      = int_at (target, condition + 2 * CONDITION_SIZE + mutex_size);
   if (address % word || !interval || interval > MAX_INTERVAL || locked > 1
-      || mutex > CONTENDED || state % word
+      || switch_mutex > CONTENDED || state % word
       || pointer_at (target, state) == UNREADABLE
-      || !(is_inside (waiter, "pthread_cond_*wait*")
-           || is_inside (waiter, "pthread_mutex_lock*"))
+      || !is_inside (waiter, "pthread_cond_*wait*")
       || !is_python (target, caller_of (waiter)))
     return false;
-  *gil = (struct gil){ address, locked, .changing = mutex };
+  *gil = (struct gil){ address, locked, .changing = switch_mutex };
   find_holder (target, state, gil);
   return true;
+}
+
+/* Workers sometimes take the GIL with the thread state that their caller has
+   saved.  That state names the caller, whichever of them uses it.  Such a
+   worker calls PyEval_RestoreThread, and was not called by Python.  */
+static bool
+may_borrow_state (struct waiter *waiter)
+{
+  struct inspect_target *target = waiter->target;
+  struct thread *thread = waiter->thread;
+  load_frames (target, thread, SEARCHED_FRAMES);
+  size_t end = thread->frames.count;
+  while (end && !is_python (target, address_in_frame (thread, end - 1)))
+    end--;
+  if (!end || end == thread->frames.count)
+    return false;
+  return frame_matches (target, thread, end - 1, "PyEval_RestoreThread")
+         || starts_with (called_routine (target, thread->frames.items[end].pc),
+                         "PyEval_RestoreThread");
 }
 
 static const struct wait_kind gil_kind
@@ -80,7 +106,7 @@ find_gil_wait (struct waiter *waiter, struct wait *wait)
   const struct futex_wait *futex = &waiter->futex;
   struct gil gil;
   bool found = false;
-  /* Each time that the interval has passed, a waiter takes the mutex.  */
+  /* Each time that the interval has passed, a waiter takes the mutex back.  */
   if (!futex->timed)
     found = futex->expected == CONTENDED
             && read_gil (waiter, futex->address - CONDITION_SIZE, &gil);
@@ -95,16 +121,15 @@ find_gil_wait (struct waiter *waiter, struct wait *wait)
                          .object = gil.address,
                          .held_up = gil.locked,
                          .asleep = held };
-  /* A thread state can be lent to another thread, so that a waiter may be
-     named in the holder's.  A real wait for itself is still seen, as all other
-     threads come to a stop.  */
-  if (held)
-    {
-      wait->holder = gil.holder;
-      wait->holder_status = gil.holder == waiter->thread ? HOLDER_LIKELY
-                            : gil.holder                 ? HOLDER_KNOWN
-                            : gil.holder_ended           ? HOLDER_ENDED
-                                                         : HOLDER_NOT_RECORDED;
-    }
+  if (!held)
+    return true;
+  wait->holder = gil.holder;
+  if (!gil.holder)
+    wait->holder_status
+        = gil.holder_ended ? HOLDER_ENDED : HOLDER_NOT_RECORDED;
+  else if (gil.holder == waiter->thread || may_borrow_state (waiter))
+    wait->holder_status = HOLDER_LIKELY;
+  else
+    wait->holder_status = HOLDER_KNOWN;
   return true;
 }
