@@ -2,6 +2,8 @@
 
 #include "process/callbacks.h"
 
+#include <stdlib.h>
+
 #include "process/debuginfo.h"
 #include "process/labels.h"
 #include "process/proc.h"
@@ -57,11 +59,13 @@ describe_data (void *context, uint64_t address)
     inspect_reply_data (process->target, name, offset);
 }
 
+/* Ids are handed out in rising order from the PID on, but wrap around.  */
 static int
-compare_lwps (const void *a, const void *b)
+oldest_first (const void *a, const void *b, void *pid)
 {
-  return COMPARE ((*(struct os_thread *const *)a)->ids.lwp,
-                  (*(struct os_thread *const *)b)->ids.lwp);
+  uint64_t first = *(const uint64_t *)pid;
+  return COMPARE ((*(struct os_thread *const *)a)->ids.lwp - first,
+                  (*(struct os_thread *const *)b)->ids.lwp - first);
 }
 
 /* A thread's id is its index.  */
@@ -70,7 +74,8 @@ list_threads (void *context)
 {
   struct process *process = context;
   uint64_t id = 0;
-  list_sort (&process->threads, compare_lwps);
+  qsort_r (process->threads.items, process->threads.count, sizeof (void *),
+           oldest_first, &process->pid);
   FOR_EACH (struct os_thread, thread, process->threads)
     {
       const struct signal *signal = &thread->signal;

@@ -9,6 +9,7 @@
 
 /* Bounds for damaged tables.  */
 #define MAX_DYNAMIC_ENTRIES 4096
+#define MAX_FILTER_BYTES (1 << 22)
 #define MAX_CHAIN 4096
 #define MAX_IMPORTS 65536
 #define MAX_NAME 128
@@ -17,9 +18,11 @@ struct exports
 {
   uint64_t bias, symbols, strings;
   bool has_tls;
+  VECTOR (uint64_t) needed; /* The names of libraries, as offsets in STRINGS.  */
   /* The parts of the GNU hash table; there are no buckets if it is missing. */
   uint64_t bucket_count, first_hashed, filter_words, filter_shift;
-  uint64_t filter, buckets, chains;
+  uint64_t buckets, chains;
+  char *filter; /* A copy.  */
   enum
   {
     UNDECIDED,
@@ -48,10 +51,14 @@ read_hash_table (struct process *process, struct exports *table,
   table->first_hashed = decode (process, &header[1], 4);
   table->filter_words = decode (process, &header[2], 4);
   table->filter_shift = decode (process, &header[3], 4) % 32;
-  table->bucket_count
-      = table->filter_words ? decode (process, &header[0], 4) : 0;
-  table->filter = address + sizeof header;
-  table->buckets = table->filter + table->filter_words * process->word_size;
+  uint64_t size = table->filter_words * process->word_size;
+  if (!size || size > MAX_FILTER_BYTES)
+    return;
+  table->filter = arena_alloc (&process->arena, size);
+  if (!read_process (process, address + sizeof header, table->filter, size))
+    return;
+  table->bucket_count = decode (process, &header[0], 4);
+  table->buckets = address + sizeof header + size;
   table->chains = table->buckets + table->bucket_count * 4;
 }
 
@@ -66,6 +73,8 @@ read_dynamic_section (struct module *module, struct exports *table,
                   && read_word (process, address + process->word_size, &value);
        i++, address += 2 * process->word_size)
     {
+      if (tag == DT_NEEDED)
+        PUSH (&process->arena, table->needed, value);
       /* Only some loaders relocate these in place.  */
       if (value < module->start)
         value += table->bias;
@@ -137,16 +146,15 @@ read_symbol (struct module *module, uint64_t index, GElf_Sym *symbol,
   return true;
 }
 
-/* The table's Bloom filter rules out most names with one read.  */
+/* The table's Bloom filter rules out most names.  */
 static bool
 may_be_exported (struct process *process, const struct exports *table,
                  uint32_t hash)
 {
   unsigned bits = 8 * process->word_size;
-  uint64_t word = integer_at (
-      process,
-      table->filter + hash / bits % table->filter_words * process->word_size,
-      process->word_size);
+  uint64_t index = hash / bits % table->filter_words;
+  uint64_t word = decode (process, table->filter + index * process->word_size,
+                          process->word_size);
   return (word >> hash % bits) & (word >> (hash >> table->filter_shift) % bits)
          & 1;
 }
@@ -180,27 +188,40 @@ find_export (struct module *module, const char *name, uint64_t *address)
   return false;
 }
 
+static bool
+needs_runtime (struct module *module)
+{
+  const struct exports *table = module->exports;
+  char name[MAX_NAME];
+  for (size_t i = 0; i < table->needed.count; i++)
+    {
+      read_string (module->process, table->strings + table->needed.items[i], name, sizeof name);
+      if (starts_with (name, "libgomp") || starts_with (name, "libomp.") || starts_with (name, "libiomp"))
+        return true;
+    }
+  return false;
+}
+
+static bool
+imports (struct module *module, const char *wanted)
+{
+  GElf_Sym symbol;
+  char name[MAX_NAME];
+  /* The imports come before the symbols that are hashed.  */
+  for (uint64_t i = 1; i < module->exports->first_hashed && i < MAX_IMPORTS
+       && read_symbol (module, i, &symbol, name, strlen (wanted) + 1); i++)
+    if (strcmp (name, wanted) == 0)
+      return true;
+  return false;
+}
+
 /* Any OpenMP runtime has thread-local variables and obeys OMP_STACKSIZE, and a
-   library with its own copy calls no other.  */
+   library with its own copy needs no other.  */
 bool
 may_contain_runtime (struct module *module)
 {
-  static const char telltale[] = "pthread_attr_setstacksize";
   struct exports *table = exports_of (module);
-  if (table->contains_runtime || !table->has_tls)
-    return table->contains_runtime == MAYBE;
-  bool sets_stacks = false, calls_runtime = false;
-  GElf_Sym symbol;
-  char name[sizeof telltale];
-  /* The imports come before the symbols that are hashed.  */
-  for (uint64_t i = 1;
-       i < table->first_hashed && i < MAX_IMPORTS && !calls_runtime
-       && read_symbol (module, i, &symbol, name, sizeof name);
-       i++)
-    {
-      sets_stacks |= strcmp (name, telltale) == 0;
-      calls_runtime = starts_with (name, "GOMP_");
-    }
-  table->contains_runtime = sets_stacks && !calls_runtime ? MAYBE : NO;
+  if (table->contains_runtime == UNDECIDED)
+    table->contains_runtime = table->has_tls && !needs_runtime (module) && imports (module, "pthread_attr_setstacksize") ? MAYBE : NO;
   return table->contains_runtime == MAYBE;
 }

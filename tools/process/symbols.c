@@ -1,55 +1,87 @@
-/* The symbols of a module.  */
+/* The symbols of a module.
+
+   libdwfl chooses the table and decodes its entries, but that is too slow for
+   all half million of a large library.  So where it can, a search first rules
+   out nearly all of them by the raw table.  */
 
 #include "process/symbols.h"
 
 #include "process/exports.h"
 
-struct symbol
-{
-  uint64_t address;
-  const char *name; /* It may end in "@VERSION".  */
-  uint32_t size;
-  uint8_t strength; /* Of its binding.  */
-};
-
-/* libdwfl decodes every symbol again for each question.  */
 struct symbols
 {
-  struct symbol *items;
-  size_t count;
+  int count;
+  /* The rest is 0 unless the symbols are those of one 64-bit section.  */
+  const Elf64_Sym *raw;
+  const Elf_Data *names;
+  Dwarf_Addr bias;
 };
+
+static void
+find_raw_table (struct module *module, struct symbols *symbols)
+{
+  GElf_Sym symbol;
+  GElf_Addr address;
+  GElf_Shdr header;
+  Elf *elf = NULL;
+  dwfl_module_getsym_info (module->dwfl, symbols->count - 1, &symbol, &address,
+                           NULL, &elf, &symbols->bias);
+  /* The old ABI of ppc64 gives a function the address of its descriptor.  */
+  if (gelf_getclass (elf) != ELFCLASS64
+      || (module->process->machine == EM_PPC64 && module->process->big_endian))
+    return;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (elf, section));)
+    {
+      if (!gelf_getshdr (section, &header)
+          || (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+        continue;
+      const Elf_Data *data = elf_getdata (section, NULL);
+      const Elf_Data *names
+          = elf_getdata (elf_getscn (elf, header.sh_link), NULL);
+      if (data && names && names->d_buf
+          && data->d_size == symbols->count * sizeof *symbols->raw)
+        {
+          symbols->raw = data->d_buf;
+          symbols->names = names;
+        }
+    }
+}
 
 static const struct symbols *
 symbols_of (struct module *module)
 {
-  if (module->symbols)
-    return module->symbols;
-  struct arena *arena = &module->process->arena;
-  struct symbols *symbols = module->symbols = NEW (arena, struct symbols);
-  int count = dwfl_module_getsymtab (module->dwfl);
-  if (count > 0)
-    symbols->items = NEW_ARRAY (arena, struct symbol, count);
-  for (int i = 1; i < count; i++)
+  if (!module->symbols)
     {
-      GElf_Sym symbol;
-      GElf_Addr address;
-      GElf_Word section;
-      const char *name = dwfl_module_getsym_info (
-          module->dwfl, i, &symbol, &address, &section, NULL, NULL);
-      if (!name || section == SHN_UNDEF)
-        continue;
-      int type = GELF_ST_TYPE (symbol.st_info),
-          binding = GELF_ST_BIND (symbol.st_info);
-      if (type != STT_SECTION && type != STT_FILE && type != STT_TLS)
-        symbols->items[symbols->count++]
-            = (struct symbol){ address, name,
-                               symbol.st_size < UINT32_MAX ? symbol.st_size
-                                                           : UINT32_MAX,
-                               binding == STB_LOCAL  ? 0
-                               : binding == STB_WEAK ? 1
-                                                     : 2 };
+      module->symbols = NEW (&module->process->arena, struct symbols);
+      module->symbols->count = dwfl_module_getsymtab (module->dwfl);
+      if (module->symbols->count > 1)
+        find_raw_table (module, module->symbols);
     }
-  return symbols;
+  return module->symbols;
+}
+
+struct symbol
+{
+  const char *name; /* It may end in "@VERSION".  */
+  uint64_t address, size;
+  int strength; /* Of its binding.  */
+};
+
+/* Return false unless symbol INDEX names code or data in the module.  */
+static bool
+get_symbol (struct module *module, int index, struct symbol *result)
+{
+  GElf_Sym symbol;
+  GElf_Word section;
+  result->name = dwfl_module_getsym_info (
+      module->dwfl, index, &symbol, &result->address, &section, NULL, NULL);
+  if (!result->name || !*result->name || section == SHN_UNDEF)
+    return false;
+  int type = GELF_ST_TYPE (symbol.st_info),
+      binding = GELF_ST_BIND (symbol.st_info);
+  result->size = symbol.st_size;
+  result->strength = binding == STB_LOCAL ? 0 : binding == STB_WEAK ? 1 : 2;
+  return type != STT_SECTION && type != STT_FILE && type != STT_TLS;
 }
 
 bool
@@ -64,46 +96,45 @@ find_in_module (struct module *module, const char *name, uint64_t *address)
     return false;
   const struct symbols *symbols = symbols_of (module);
   size_t length = strlen (name);
+  if (symbols->names
+      && !memmem (symbols->names->d_buf, symbols->names->d_size, name, length))
+    return false;
   /* The global ones come last.  */
-  for (size_t i = symbols->count; i--;)
-    {
-      const struct symbol *symbol = &symbols->items[i];
-      if (*symbol->name == *name && strncmp (symbol->name, name, length) == 0
-          && (!symbol->name[length] || symbol->name[length] == '@'))
-        {
-          *address = symbol->address;
-          return true;
-        }
-    }
+  struct symbol symbol;
+  for (int i = symbols->count; --i > 0;)
+    if (get_symbol (module, i, &symbol) && starts_with (symbol.name, name)
+        && (!symbol.name[length] || symbol.name[length] == '@'))
+      {
+        *address = symbol.address;
+        return true;
+      }
   return false;
 }
 
-/* Whether A is a better name than B, which may be null, for an address that
-   lies in both.  */
+/* Whether A is a better name than B for an address that lies in both.  */
 static bool
 is_better (const struct symbol *a, const struct symbol *b)
 {
-  return !b || a->address > b->address
-         || (a->address == b->address && a->strength > b->strength);
+  return a->address != b->address ? a->address > b->address
+                                  : a->strength > b->strength;
 }
 
+/* In a stripped file, the nearest symbol is no guide unless it has ADDRESS. */
 const char *
 symbol_at (struct module *module, uint64_t address, uint64_t *offset)
 {
-  /* Sorting would take as long as some hundred of these searches.  In a
-     stripped file, the nearest symbol is no guide unless it has ADDRESS.  */
   const struct symbols *symbols = symbols_of (module);
-  const struct symbol *best = NULL;
-  for (size_t i = 0; i < symbols->count; i++)
-    {
-      const struct symbol *symbol = &symbols->items[i];
-      if (address - symbol->address < symbol->size && *symbol->name
-          && is_better (symbol, best))
-        best = symbol;
-    }
-  if (!best)
+  const Elf64_Sym *raw = symbols->raw;
+  struct symbol symbol, best = { 0 };
+  for (int i = 1; i < symbols->count; i++)
+    if ((!raw || address - symbols->bias - raw[i].st_value < raw[i].st_size)
+        && get_symbol (module, i, &symbol)
+        && address - symbol.address < symbol.size
+        && (!best.name || is_better (&symbol, &best)))
+      best = symbol;
+  if (!best.name)
     return NULL;
-  *offset = address - best->address;
-  return FORMAT (module->process, "%.*s", (int)strcspn (best->name, "@"),
-                 best->name);
+  *offset = address - best.address;
+  return FORMAT (module->process, "%.*s", (int)strcspn (best.name, "@"),
+                 best.name);
 }

@@ -6,6 +6,7 @@
 #include "report/values.h"
 
 #define MAX_ROWS 20
+#define FEW_SAMPLES 20
 
 static const char *
 percent_at (struct arena *arena, json_t *row, const char *key)
@@ -33,6 +34,10 @@ print_regions (FILE *out, json_t *sample, struct arena *arena)
     return;
   putc ('\n', out);
   print_table (out, &table, "  ");
+  json_int_t samples = integer_at (sample, "samples", FEW_SAMPLES);
+  if (samples < FEW_SAMPLES)
+    fprintf (out, "  These are from only %" JSON_INTEGER_FORMAT " samples.\n",
+             samples);
 }
 
 void
