@@ -137,17 +137,29 @@ parse_option (int key, char *arg, struct argp_state *state)
     }
 }
 
+/* Print the warnings from number FIRST on.  */
+static void
+warn (struct request *request, const struct process *process, const char *name,
+      size_t first)
+{
+  /* A job's report has them, folded, and so has its dump.  */
+  if (request->output.several
+      || (request->output.format == FORMAT_JSON
+          && request->subjects.count > 1))
+    return;
+  for (size_t i = first; i < process->warnings.count; i++)
+    error (0, 0, "%s: %s", name, (const char *)process->warnings.items[i]);
+}
+
 static void
 report (struct request *request, struct process *process, const char *name,
         struct progress *progress)
 {
-  /* A job's report has them, folded, and so has its dump.  */
-  if (!request->output.several
-      && !(request->output.format == FORMAT_JSON
-           && request->subjects.count > 1))
-    FOR_EACH (char, warning, process->warnings)
-      error (0, 0, "%s: %s", name, warning);
+  size_t early = process->warnings.count;
+  warn (request, process, name, 0);
   output_sampled (&request->output, process, progress);
+  /* Debug files are opened only now.  */
+  warn (request, process, name, early);
 }
 
 static void

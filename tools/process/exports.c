@@ -18,7 +18,8 @@ struct exports
 {
   uint64_t bias, symbols, strings;
   bool has_tls;
-  VECTOR (uint64_t) needed; /* The names of libraries, as offsets in STRINGS.  */
+  VECTOR (uint64_t)
+  needed; /* The names of libraries, as offsets in STRINGS.  */
   /* The parts of the GNU hash table; there are no buckets if it is missing. */
   uint64_t bucket_count, first_hashed, filter_words, filter_shift;
   uint64_t buckets, chains;
@@ -195,8 +196,10 @@ needs_runtime (struct module *module)
   char name[MAX_NAME];
   for (size_t i = 0; i < table->needed.count; i++)
     {
-      read_string (module->process, table->strings + table->needed.items[i], name, sizeof name);
-      if (starts_with (name, "libgomp") || starts_with (name, "libomp.") || starts_with (name, "libiomp"))
+      read_string (module->process, table->strings + table->needed.items[i],
+                   name, sizeof name);
+      if (starts_with (name, "libgomp") || starts_with (name, "libomp.")
+          || starts_with (name, "libiomp"))
         return true;
     }
   return false;
@@ -208,8 +211,10 @@ imports (struct module *module, const char *wanted)
   GElf_Sym symbol;
   char name[MAX_NAME];
   /* The imports come before the symbols that are hashed.  */
-  for (uint64_t i = 1; i < module->exports->first_hashed && i < MAX_IMPORTS
-       && read_symbol (module, i, &symbol, name, strlen (wanted) + 1); i++)
+  for (uint64_t i = 1;
+       i < module->exports->first_hashed && i < MAX_IMPORTS
+       && read_symbol (module, i, &symbol, name, strlen (wanted) + 1);
+       i++)
     if (strcmp (name, wanted) == 0)
       return true;
   return false;
@@ -222,6 +227,10 @@ may_contain_runtime (struct module *module)
 {
   struct exports *table = exports_of (module);
   if (table->contains_runtime == UNDECIDED)
-    table->contains_runtime = table->has_tls && !needs_runtime (module) && imports (module, "pthread_attr_setstacksize") ? MAYBE : NO;
+    table->contains_runtime
+        = table->has_tls && !needs_runtime (module)
+                  && imports (module, "pthread_attr_setstacksize")
+              ? MAYBE
+              : NO;
   return table->contains_runtime == MAYBE;
 }
