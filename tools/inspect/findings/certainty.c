@@ -49,7 +49,7 @@ something_can_act (struct inspect_target *target)
                 ? thread->wait->open_ended
                 : !is_idle (thread) && !thread->gone
                       && system_call_of (target, thread)->kind != CALL_PAUSE;
-      if (goes_on && !is_mpi_helper (target, thread))
+      if (goes_on && !is_library_thread (target, thread))
         return true;
     }
   FOR_EACH (struct thread, thread, target->state.threads)

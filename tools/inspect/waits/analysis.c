@@ -46,6 +46,60 @@ is_in_signal_handler (struct inspect_target *target, struct thread *thread)
   return false;
 }
 
+/* Whether THREAD runs only code that passes IS_OWN, and the C library's.  */
+static bool
+belongs_to_library (struct inspect_target *target, struct thread *thread,
+                    bool (*is_own) (struct inspect_target *, uint64_t address))
+{
+  if (thread->ids.lwp == target->pid
+      || (thread->omp && thread->omp->info.is_worker))
+    return false;
+  load_frames (target, thread, SEARCH_DEPTH);
+  bool has_own = false, in_libc = false;
+  for (size_t i = 0; i < thread->frames.count; i++)
+    {
+      uint64_t address = frame_address (&thread->frames.items[i]);
+      in_libc = is_system_code (target, address);
+      if (!in_libc && !is_own (target, address))
+        return false;
+      has_own |= !in_libc;
+    }
+  /* Only a stack that ends in the C library has been unwound to its start.  */
+  return has_own && in_libc;
+}
+
+static bool
+is_mpi_code (struct inspect_target *target, uint64_t address)
+{
+  return library_at (target, address) == LIBRARY_MPI;
+}
+
+/* Clang links the sanitizer into the program, and GCC can.  */
+static bool
+is_sanitizer_code (struct inspect_target *target, uint64_t address)
+{
+  if (starts_with (file_name (module_at (target, address)), "libtsan.so"))
+    return true;
+  const char *symbol = elf_symbol_at (target, address);
+  return symbol
+         && (strstr (symbol, "__tsan") || strstr (symbol, "__sanitizer"));
+}
+
+/* ThreadSanitizer's thread only tidies up its own memory, and wakes nobody. */
+static bool
+is_sanitizer_thread (struct inspect_target *target, struct thread *thread)
+{
+  return find_symbol (target, "__tsan_init").count
+         && belongs_to_library (target, thread, is_sanitizer_code);
+}
+
+bool
+is_library_thread (struct inspect_target *target, struct thread *thread)
+{
+  return belongs_to_library (target, thread, is_mpi_code)
+         || is_sanitizer_thread (target, thread);
+}
+
 bool
 is_at_rest (struct inspect_target *target, struct thread *thread)
 {
@@ -56,7 +110,8 @@ is_at_rest (struct inspect_target *target, struct thread *thread)
       = omp && omp->runtime->stock
         && (is_idle (thread) ? omp->info.wait_id != 0
                              : thread->blocked && waits_in_openmp (thread));
-  return thread->gone || spins || is_asleep (target, thread);
+  return thread->gone || spins || is_asleep (target, thread)
+         || is_sanitizer_thread (target, thread);
 }
 
 bool
@@ -70,26 +125,6 @@ all_are_at_rest (struct inspect_target *target)
     if (!is_at_rest (target, thread))
       return false;
   return true;
-}
-
-bool
-is_mpi_helper (struct inspect_target *target, struct thread *thread)
-{
-  if (thread->ids.lwp == target->pid
-      || (thread->omp && thread->omp->info.is_worker))
-    return false;
-  load_frames (target, thread, SEARCH_DEPTH);
-  bool in_mpi = false;
-  enum library library = LIBRARY_NONE;
-  for (size_t i = 0; i < thread->frames.count; i++)
-    {
-      library = library_at (target, frame_address (&thread->frames.items[i]));
-      if (library != LIBRARY_MPI && library != LIBRARY_C)
-        return false;
-      in_mpi |= library == LIBRARY_MPI;
-    }
-  /* Only a stack that ends in the C library has been unwound to its start.  */
-  return in_mpi && library == LIBRARY_C;
 }
 
 static bool
@@ -204,7 +239,8 @@ some_thread_is_possible (const struct builder *builder, bool any_code)
     return true;
   FOR_EACH (struct thread, thread, state->threads)
     if (builder->graph->nodes[thread->node].possible
-        && (any_code || !is_mpi_helper (builder->target, thread)))
+        && !(any_code ? is_sanitizer_thread (builder->target, thread)
+                      : is_library_thread (builder->target, thread)))
       return true;
   FOR_EACH (struct task, task, state->snapshot->tasks)
     if (task->info.status == gompd_task_detached)

@@ -30,8 +30,8 @@ bool is_in_signal_handler (struct inspect_target *, struct thread *);
 bool is_at_rest (struct inspect_target *, struct thread *thread);
 bool all_are_at_rest (struct inspect_target *);
 
-/* Whether THREAD is one of those that an MPI library starts for itself.  They
-   never rest, and never release a lock of the program's.  */
-bool is_mpi_helper (struct inspect_target *, struct thread *thread);
+/* Whether THREAD is one of those that an MPI library or ThreadSanitizer starts
+   for itself.  They never release a lock of the program's.  */
+bool is_library_thread (struct inspect_target *, struct thread *thread);
 
 #endif
