@@ -57,6 +57,7 @@ def prepare_backtraces(_event: object = None) -> None:
 
 process.follow_events()
 parents.follow_events()
+unwinder.follow_events()
 breaks.follow_events()
 watch.follow_events()
 fortran.follow_events()

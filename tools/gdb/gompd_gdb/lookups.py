@@ -49,7 +49,8 @@ class Known:
 
     def may_be_root(self, pc: int) -> bool:
         file = self._solib_name(pc)
-        return file in self.runtime_files and self._root_pcs.get(file, pc) == pc
+        return (file in self.runtime_files
+                and self._root_pcs.get(file, pc) == pc)
 
     def note_root(self, pc: int) -> None:
         self._root_pcs[self._solib_name(pc)] = pc
@@ -68,7 +69,7 @@ def current() -> Known:
 def functions_named(name: str) -> list[int]:
     """The entry points of all functions called NAME."""
     try:
-        with settings.changed("language", "c"):
+        with _c_syntax():
             found = gdb.decode_line(name)[1] or ()
     except gdb.error:
         return []
@@ -145,8 +146,15 @@ def _first_definition(name: str) -> list[int]:
     return [address] if _is_definition(address) else []
 
 
+def _c_syntax() -> contextlib.AbstractContextManager[None]:
+    # GDB 12 does not tell the language.
+    if getattr(gdb, "current_language", str)() in ("c", "c++", "fortran"):
+        return contextlib.nullcontext()
+    return settings.changed("language", "c")
+
+
 def evaluate_c(expression: str) -> gdb.Value:
-    with settings.changed("language", "c"):
+    with _c_syntax():
         return gdb.parse_and_eval(expression)
 
 

@@ -74,7 +74,7 @@ def code_at(address: int) -> Iterator[Code]:
     if body is not None and int(body.value().address) == address:
         # Several lines may start here, and the first is the directive's.
         functions, file = [body], _source_name(body.symtab)
-        line = next((item.line for item in body.symtab.linetable() or ()
+        line = next((item.line for item in body.symtab.linetable()
                      if item.pc == address and item.line), line)
     for function in filter(None, functions):
         yield Code(_source_function(function), file, line, enclosing)

@@ -239,3 +239,13 @@ def set_present(present: bool) -> None:
         gdb.unwinder.register_unwinder(modules.progspace(), _unwinder)
     elif _is_present() and not present:
         _unwinders().remove(_unwinder)
+
+
+def _drop_guard(_event: object) -> None:
+    """The thread may now get to any of its own frames by itself."""
+    _walk.guard = None
+
+
+def follow_events() -> None:
+    for name in "cont", "inferior_call", "register_changed":
+        getattr(gdb.events, name).connect(_drop_guard)

@@ -173,9 +173,11 @@ locate_tasks (const struct omp_thread *omp)
   if (!thread)
     return;
   struct segments segments = segments_of (omp, thread, MAX_FRAMES);
+  if (!segments.count)
+    return;
   ptrdiff_t surplus = surplus_regions (&segments, omp->task);
   /* After a tail call, only the wait tells a closing barrier from others.  */
-  if (surplus < 0 && segments.count && segments.items->kind == SEGMENT_CALL)
+  if (surplus < 0 && segments.items->kind == SEGMENT_CALL)
     {
       supply_stock_waits (omp->runtime->target);
       segments = segments_of (omp, thread, MAX_FRAMES);
@@ -184,7 +186,8 @@ locate_tasks (const struct omp_thread *omp)
 
   /* The innermost region has its frame a little longer than its team.  With
      any other difference, it is anyone's guess which frame is whose.  */
-  size_t first = surplus == 1 && segments.items->kind == SEGMENT_PARALLEL
+  size_t first = surplus == 1 && segments.count
+                 && segments.items->kind == SEGMENT_PARALLEL
                  && !segments.items->runs_body;
   if (surplus == (ptrdiff_t)first)
     match_tasks (omp->task, thread, &segments, first);
