@@ -20,7 +20,7 @@ static const char *const schedule_names[]
 static const char *const depend_names[]
     = { "in", "out", "mutexinoutset", "inoutset" };
 static const char *const mutex_names[]
-    = { "free", "held", "abandoned", "held by someone" };
+    = { "free", "held", "abandoned", "held by someone", "invalid" };
 static const char *const arrival_names[] = { "none", "inner", "closing" };
 
 /* Tasks to describe in full, however many there are.  */
@@ -78,6 +78,16 @@ describe_member (const gompd_member_info_t *member, void *subject)
   return ompd_rc_ok;
 }
 
+static ompd_rc_t
+describe_divergence (const gompd_divergence_t *divergence, void *subject)
+{
+  say ("%s divergence of %u from %u = %#" PRIx64, (char *)subject,
+       divergence->thread_count, divergence->thread_num, divergence->site);
+  say ("%s divergence of the primary = %#" PRIx64, (char *)subject,
+       divergence->primary_site);
+  return ompd_rc_ok;
+}
+
 static void
 describe_region (char *subject, const gompd_thread_info_t *thread)
 {
@@ -97,6 +107,13 @@ describe_region (char *subject, const gompd_thread_info_t *thread)
     }
   works (gompd_for_each_member (space, thread->parallel, describe_member,
                                 subject));
+
+  works (gompd_for_each_divergence (space, thread->parallel,
+                                    describe_divergence, subject));
+  gompd_team_request_t request;
+  if (works (gompd_get_team_request (space, thread->parallel, &request)))
+    say ("%s request = %u by clause %d shortfall %d", subject,
+         request.requested, request.by_clause, request.shortfall);
 
   gompd_loop_info_t loop;
   if (works (gompd_get_loop_info (space, thread->parallel, thread->thread_num,
@@ -231,6 +248,10 @@ describe_extensions (ompd_address_space_handle_t *handle)
   if (works (gompd_for_each_thread (space, describe_thread, &threads)))
     say ("gompd threads = %d", threads);
   OK (gompd_end_snapshot (space));
+
+  gompd_progress_t progress;
+  if (works (gompd_get_progress (space, &progress)))
+    say ("gompd regions ended = %" PRIu64, progress.regions);
 
   struct census census = { 0 };
   if (works (gompd_for_each_task (space, describe_task, &census)))

@@ -287,6 +287,47 @@ loop_scenes (void)
   }
 }
 
+static __attribute__ ((noinline)) void
+stray_barrier (void)
+{
+#pragma omp barrier
+  __asm__ volatile("");
+}
+
+/* Two workers pass a barrier other than the primary's.  */
+static void
+divergence_scene (void)
+{
+#pragma omp parallel num_threads(3)
+  {
+    IMPLICIT (task, initial);
+    if (is_primary ())
+      {
+#pragma omp barrier
+        expect_own ("gompd divergence of 2 from 1 + %#jx",
+                    ADDRESS (stray_barrier));
+        expect_own ("gompd request = 3 by clause 1 shortfall 0");
+      }
+    else
+      stray_barrier ();
+    pose (is_primary (), "team out of step", 3);
+  }
+}
+
+static void
+short_team_scene (void)
+{
+  int levels = omp_get_max_active_levels ();
+  omp_set_max_active_levels (0);
+#pragma omp parallel num_threads(4)
+  {
+    IMPLICIT (task, initial);
+    expect_own ("gompd request = 4 by clause 1 shortfall 1");
+    pose (true, "short team", 1);
+  }
+  omp_set_max_active_levels (levels);
+}
+
 void
 team_scenes (void)
 {
@@ -295,4 +336,6 @@ team_scenes (void)
   mutex_scenes ();
   stuck_lock_scenes ();
   loop_scenes ();
+  divergence_scene ();
+  short_team_scene ();
 }

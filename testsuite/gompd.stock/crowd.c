@@ -111,6 +111,13 @@ main (void)
   omp_set_lock (&lock);
   omp_set_nest_lock (&nest_lock);
   omp_set_nested (1);
+  /* The other pool's makes a third.  */
+  for (int i = 0; i < 2; i++)
+    {
+#pragma omp parallel num_threads(3)
+      sched_yield ();
+    }
+  expect ("gompd regions ended = 3");
   expect ("gompd started tasks = 2");
   expect ("gompd queued tasks = 6");
   expect ("gompd blocked tasks = 4");
