@@ -171,7 +171,8 @@ is_same_program (struct process *process)
   return read_process (process, first->start, &byte, 1);
 }
 
-/* Begin a reading, and open the process anew if its code has changed.  */
+/* Begin a reading, and open the process anew if its code has changed.  The
+   first reading comes right after the opening, and saves itself that look.  */
 static bool
 refresh (struct process *process)
 {

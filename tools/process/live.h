@@ -16,7 +16,8 @@
    TARGET. After a failed one there is nothing to report on, but a later one
    may succeed.  */
 
-/* This does not stop the process.  PID may be any of its threads.  */
+/* This does not stop the process.  PID may be any of its threads.  The first
+   reading should follow at once.  */
 bool open_live_process (struct process *, pid_t pid);
 
 /* Stop all threads, read, and let them go on as they were.  No signal is lost,

@@ -9,7 +9,7 @@
 #include "process/input.h"
 #include "report/lines.h"
 #include "report/parser.h"
-#include "report/report.h"
+#include "report/json.h"
 
 #define MAX_PIECE_MIB 256
 #define MAX_PIECE ((size_t)MAX_PIECE_MIB << 20)

@@ -2,11 +2,13 @@
 
 libgompd_commands_la_SOURCES += \
   tools/report/dot.c \
+  tools/report/dot.h \
   tools/report/dumps.c \
   tools/report/dumps.h \
   tools/report/job.c \
   tools/report/job.h \
   tools/report/json.c \
+  tools/report/json.h \
   tools/report/lines.c \
   tools/report/lines.h \
   tools/report/members.c \

@@ -5,7 +5,8 @@
 #include <inttypes.h>
 
 #include "report/job.h"
-#include "report/report.h"
+#include "report/dot.h"
+#include "report/json.h"
 #include "report/sample.h"
 
 void

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 #include "report/job.h"
-#include "report/report.h"
+#include "report/json.h"
 
 #define NOT_A_DUMP "not a dump from 'gompd stack --json'"
 /* How often to look for a dump within text that has failed to parse.  */

@@ -1,10 +1,12 @@
-/* Standard output, as a place for reports.  */
+/* Standard output and standard error, as places for reports.  */
 
 #include "report/report.h"
 
 #include <errno.h>
 #include <error.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
