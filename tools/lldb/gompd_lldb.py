@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import signal
 import sys
 from typing import Any, Callable, Iterator, Sequence
 
@@ -204,7 +205,9 @@ class _Process(gompd_inspect.Target):
     def _last_signal(self, thread: Any) -> Signal | None:
         if self._is_core and self._core_signals:
             return self._core_signals.get(thread.GetThreadID())
-        if thread.GetStopReason() != lldb.eStopReasonSignal:
+        # Attaching gives every thread a SIGSTOP, and the details are slow.
+        if (thread.GetStopReason() != lldb.eStopReasonSignal
+                or thread.GetStopReasonDataAtIndex(0) == signal.SIGSTOP):
             return None
         info = thread.GetSiginfo()
 
