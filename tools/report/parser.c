@@ -107,6 +107,14 @@ is_key (json_t *key, const char *name)
   return json_is_string (key) && strcmp (json_string_value (key), name) == 0;
 }
 
+/* Well-formed JSON hides no dump, so go on right after it.  */
+static void
+reject_whole (struct parser *parser, const char *problem)
+{
+  reject (parser, "", problem);
+  parser->state = BETWEEN_DUMPS;
+}
+
 static void
 begin_dump (struct parser *parser)
 {
@@ -137,7 +145,7 @@ step_between_dumps (struct parser *parser, struct cursor *cursor)
     {
       json_t *value = require_value (parser, cursor);
       if (value)
-        reject (parser, "", NOT_A_DUMP);
+        reject_whole (parser, NOT_A_DUMP);
       json_decref (value);
     }
 }
@@ -158,14 +166,14 @@ end_dump (struct parser *parser)
 {
   if (parser->version < 1 || !parser->has_processes)
     {
-      reject (parser, "", NOT_A_DUMP);
+      reject_whole (parser, NOT_A_DUMP);
       return;
     }
-  parser->state = BETWEEN_DUMPS;
   for (size_t i = 0; i < json_array_size (parser->early_processes); i++)
     add_process (parser, json_array_get (parser->early_processes, i));
+  parser->state = BETWEEN_DUMPS;
   if (!parser->processes)
-    reject (parser, "", "the dump has no process");
+    reject_whole (parser, "the dump has no process");
 }
 
 static void
