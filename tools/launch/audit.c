@@ -4,7 +4,7 @@
    with its lock held.  We define none of those that watch symbols or calls,
    since they would send the program's calls through the loader.  */
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>

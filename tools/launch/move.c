@@ -6,7 +6,7 @@
 
 #include "launch/move.h"
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <string.h>
 
 #include "launch/abi.h"

@@ -10,7 +10,6 @@
 #include "launch/restart.h"
 
 #include <elf.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>

@@ -3,7 +3,7 @@
 
 #include "launch/say.h"
 
-#include <limits.h>
+#include <linux/limits.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
