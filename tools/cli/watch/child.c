@@ -14,6 +14,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -82,21 +83,31 @@ prepare_child (struct child *child, char **words)
   /* Orphans must stay our descendants, or Yama would deny them to us.  */
   prctl (PR_SET_CHILD_SUBREAPER, 1);
 
-  child->witness = fork_connected (&child->witness_fd);
+  child->pid = fork_connected (&child->start_fd);
+  if (child->pid == 0)
+    {
+      char go;
+      if (read (child->start_fd, &go, sizeof go) <= 0)
+        _exit (EXIT_FAILURE);
+      signal (SIGCHLD, given_action);
+      sigprocmask (SIG_SETMASK, &given_mask, NULL);
+      _exit (execute (words));
+    }
+  child->witness = child->pid < 0 ? -1 : fork_connected (&child->witness_fd);
   if (child->witness == 0)
     bear_witness (child->witness_fd);
-  if (child->witness < 0)
-    return false;
-  child->pid = fork_connected (&child->start_fd);
-  if (child->pid != 0)
-    return child->pid > 0;
+  return child->witness > 0;
+}
 
-  char go;
-  if (read (child->start_fd, &go, sizeof go) <= 0)
-    _exit (EXIT_FAILURE);
-  signal (SIGCHLD, given_action);
-  sigprocmask (SIG_SETMASK, &given_mask, NULL);
-  _exit (execute (words));
+void
+dismiss_witness (const struct child *child)
+{
+  /* If we have reaped it already, its id may be another's.  */
+  if (child->witness > 0 && waitpid (child->witness, NULL, WNOHANG) == 0)
+    {
+      kill (child->witness, SIGKILL);
+      waitpid (child->witness, NULL, 0);
+    }
 }
 
 void

@@ -22,6 +22,9 @@ bool prepare_child (struct child *, char **words);
    we exit without this, so does the child.  */
 void let_child_start (struct child *, int kept);
 
+/* Leave no process of our own behind.  */
+void dismiss_witness (const struct child *);
+
 /* We have got the signal INFO.  Pass it on, unless the child has it too.  */
 void pass_signal_on (const struct child *, const siginfo_t *info);
 /* Take the default action of the blocked SIGNAL: stop until we are continued,

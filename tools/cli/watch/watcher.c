@@ -365,6 +365,7 @@ give_up (struct watcher *watcher, int status)
       signal_tree (watcher, SIGKILL);
       serve (watcher, 0);
     }
+  dismiss_witness (&watcher->child);
   return status;
 }
 
@@ -373,6 +374,7 @@ end_as_program (struct watcher *watcher)
 {
   const siginfo_t *end = &watcher->tracing.root_end;
   int signal = end->si_status;
+  dismiss_witness (&watcher->child);
   if (end->si_code == CLD_EXITED)
     return end->si_status;
   bool is_crash = inspect_is_crash (0, signal, SI_KERNEL, 0);
