@@ -94,12 +94,14 @@ compare_threads (struct suspicion *suspicion, pid_t pid)
   struct pids lwps = list_lwps (&arena, pid);
   uint64_t hash = 1;
   bool has_root = false;
+  suspicion->all_wait = true;
   for (size_t i = 0; i < lwps.count; i++)
     {
       pid_t lwp = lwps.items[i];
       struct thread_look *look = NEW (&arena, struct thread_look);
       *look = look_at (lwp);
       map_put (&arena, &threads, lwp, look);
+      suspicion->all_wait &= look->wait != 0;
 
       const struct thread_look *old = map_get (&suspicion->threads, lwp);
       if (!old)

@@ -16,6 +16,7 @@ struct suspicion
   double cpu_seconds; /* That the process had used.  */
   unsigned looks;
   unsigned quiet_looks; /* The last ones, between which it has used none.  */
+  bool all_wait;        /* Every thread was asleep on a futex.  */
   bool spins;           /* This time, threads on a CPU count as waiting.  */
 };
 

@@ -216,8 +216,6 @@ verdict_on (const struct process *process)
 static bool
 has_deadlocked (struct watcher *watcher, struct watched *member)
 {
-  if (member->has_crashed || !is_suspect (&member->suspicion, member->pid))
-    return false;
   struct process *process = open_member (member);
   read_traced (process, &(struct stop_request){ .may_stop = seems_to_wait,
                                                 .data = &member->suspicion });
@@ -250,22 +248,42 @@ report_deadlock (struct watcher *watcher, struct watched *deadlocked)
   end_report (&report);
 }
 
+/* Reading hundreds of processes takes seconds, so the likeliest come first. */
+static struct pids
+list_suspects (struct watcher *watcher, struct arena *arena)
+{
+  struct pids likely = { 0 }, others = { 0 };
+  FOR_EACH (struct watched, member, watcher->tree.members)
+    if (!member->has_crashed && is_suspect (&member->suspicion, member->pid))
+      {
+        struct pids *list = member->suspicion.all_wait ? &likely : &others;
+        PUSH (arena, *list, member->pid);
+      }
+  for (size_t i = 0; i < others.count; i++)
+    PUSH (arena, likely, others.items[i]);
+  return likely;
+}
+
 /* Report the first deadlock, and return whether there was one.  */
 static bool
 look_for_deadlock (struct watcher *watcher)
 {
   struct arena arena = { 0 };
-  struct pids pids = list_members (watcher, &arena);
+  struct pids pids = list_suspects (watcher, &arena);
+  size_t open = 0;
+  FOR_EACH (struct watched, member, watcher->tree.members)
+    open += member->process != NULL;
   bool found = false;
-  for (size_t i = 0, open = 0; i < pids.count && !found; i++)
+  for (size_t i = 0; i < pids.count && !found; i++)
     {
       struct watched *member = ensure_member (&watcher->tree, pids.items[i]);
+      bool was_open = member->process;
       found = has_deadlocked (watcher, member);
       if (found)
         report_deadlock (watcher, member);
-      else if (member->process)
+      else
         {
-          if (++open > MAX_OPEN_PROCESSES)
+          if (!was_open && ++open > MAX_OPEN_PROCESSES)
             close_member (member);
           serve (watcher, 0);
         }
