@@ -11,8 +11,8 @@
 INLINE bool
 win_single (struct gomp_member *member)
 {
-  gomp_on_single_reached (member, GOMP_CALL_SITE);
   uint32_t turn = member->singles++;
+  gomp_on_single_reached (member, GOMP_CALL_SITE);
   /* Looking first spares the losers from writing the line.  On libgomp they
      do, which makes the construct a fence.  */
   if (load_relaxed (&member->team->singles) == turn)

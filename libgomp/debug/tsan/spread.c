@@ -8,6 +8,7 @@ enum
 {
   /* Long enough for a thread to get a CPU on a busy machine.  */
   DEADLINE_MS = 100,
+  EARLY_MS = DEADLINE_MS / 10,
   NAP_NS = 30000,
 
   /* A construct's first few hundred pieces of work show most of its races.  So
@@ -160,21 +161,41 @@ gomp_leaves_task (const struct gomp_member *member,
          && !would_stall (member, task) && !is_overdue (task->queued_at);
 }
 
+/* Whether another member has yet to reach MEMBER's single.  */
+static bool
+is_early (const struct gomp_member *member)
+{
+  const struct gomp_team *team = member->team;
+  for (uint32_t i = 0; i < team->size; i++)
+    {
+      const struct gomp_member *other = team->members[i];
+      if (load_relaxed (&other->task.generation) != member->task.generation
+          || load_relaxed (&other->singles) < member->singles)
+        return true;
+    }
+  return false;
+}
+
 /* The singles of a region go to the members in turn.  The first goes to one
    that has neither the start nor the end of a static loop, if there is such a
-   one, and never to the primary, which runs masked constructs.  */
+   one, and never to the primary, which runs masked constructs.
+
+   That member lets the others finish the code before.  ThreadSanitizer keeps
+   few accesses to each word, and a loop's could displace the single's.  */
 void
 gomp_spread_single (const struct gomp_member *member, const void *site)
 {
   const struct gomp_team *team = member->team;
-  uint32_t turn = member->singles, first = team->size < 6 ? 1 : team->size / 3;
-  if (!has_company (member) || member->num == (first + turn) % team->size
-      || load_relaxed (&team->singles) != turn
-      || !gomp_may_spread (site, PIECES * (team->size - 1)))
+  uint32_t turn = member->singles - 1, size = team->size;
+  if (!has_company (member) || load_relaxed (&team->singles) != turn
+      || !gomp_may_spread (site, PIECES * size))
     return;
+  bool chosen = member->num == ((size < 6 ? 1 : size / 3) + turn) % size;
   uint32_t since = now_in_ms ();
-  while (load_relaxed (&team->singles) == turn && !is_overdue (since)
-         && !load_relaxed (&team->cancelled))
+  while (load_relaxed (&team->singles) == turn
+         && !load_relaxed (&team->cancelled)
+         && (chosen ? is_early (member) && now_in_ms () - since < EARLY_MS
+                    : !is_overdue (since)))
     gomp_stand_back (member, site);
 }
 
