@@ -64,7 +64,8 @@ def main() -> None:
             # With no time to fill, a program runs its kernel twice.
             rounds = [[seconds([*each, kernel, "0"]) for each in commands]
                       for _ in range(options.rounds)]
-            ours, *peers = map(statistics.median, zip(*rounds))
+            ours, *peers = [float(statistics.median(column))
+                            for column in zip(*rounds)]
             cells = [f"{peer:.2f} | {peer / ours:.2f}" for peer in peers]
             print(f"| {kernel} | {ours:.2f} | {' | '.join(cells)} |",
                   flush=True)

@@ -87,6 +87,12 @@ enum gomp_wait
   GOMP_WAIT_START
 };
 
+static inline bool
+gomp_is_barrier_wait (unsigned wait)
+{
+  return wait >= GOMP_WAIT_BARRIER && wait <= GOMP_WAIT_JOIN;
+}
+
 /* A mutex word is 0 when free.  Otherwise these bits are the HOLDER_ID of the
    thread that took it, and the remaining bit says that someone may sleep.  */
 #define GOMP_MUTEX_HOLDER 0x7fffffffu

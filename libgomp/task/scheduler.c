@@ -53,9 +53,6 @@ struct search
 
   struct gomp_member *victim, *last_victim; /* Of this look, and before.  */
   struct gomp_backoff backoff;
-
-  /* The site of a task that the last look left to another member, if any.  */
-  const void *left_site;
 };
 
 INLINE bool
@@ -76,20 +73,20 @@ may_take (const struct search *search, const struct gomp_task *task)
          || search->filter (task, search->object);
 }
 
-/* A wait that leaves a task to another member must not go on to the next one,
-   which might wait for it.  A barrier looks only at the first of each queue. */
 static bool
 is_eligible (const struct gomp_task *task, void *argument)
 {
-  struct search *search = argument;
-  if (!may_take (search, task))
-    return false;
-  if (!GOMP_TSAN)
-    return true;
-  if (!gomp_leaves_task (search->member, task))
-    return is_barrier (search) || !search->left_site;
-  search->left_site = task->site;
-  return false;
+  const struct search *search = argument;
+  return may_take (search, task)
+         && !(GOMP_TSAN
+              && gomp_leaves_task (search->member, task, is_barrier (search)));
+}
+
+/* Whether this look has left a task that must start before any other.  */
+INLINE bool
+is_held_up (void)
+{
+  return GOMP_TSAN && gomp_left_task_comes_first ();
 }
 
 static bool
@@ -179,7 +176,7 @@ take_older (struct search *search)
   if ((int32_t)(load_relaxed (&member->deque.top) - older->own_end) < 0)
     return NULL;
   struct gomp_task *task = take (search, older->deque, is_older, 1);
-  if (!task)
+  if (!task && !is_held_up ())
     older->deque = NULL;
   return task;
 }
@@ -213,11 +210,11 @@ find_task (struct search *search, gomp_task_filter *filter)
   struct gomp_task *task = take_shared (search, FIRST_DEPTH);
   if (!task && is_barrier (search))
     task = take_older (search);
-  if (!task)
+  if (!task && !is_held_up ())
     task = take (search, &search->member->deque, is_eligible, UINT32_MAX);
   if (!task)
     task = take_shared (search, UINT32_MAX);
-  return task ? task : steal (search);
+  return task || is_held_up () ? task : steal (search);
 }
 
 /* Look for a task once, THOROUGHLY if the thread would sleep next.  */
@@ -233,7 +230,7 @@ look (struct search *search, const struct gomp_waiter *waiter, bool thoroughly)
   search->rejected = 0;
   search->victim = NULL;
   if (GOMP_TSAN)
-    search->left_site = NULL;
+    gomp_begin_look ();
 
   const struct gomp_wait_rule *rule = search->rule;
   struct gomp_task *task
@@ -317,12 +314,8 @@ run_one (struct gomp_thread *self, struct search *search,
       return false;
     }
   struct gomp_task *task = look (search, waiter, thoroughly);
-  if (GOMP_TSAN && !task && search->left_site)
-    {
-      /* Nobody would wake us when the task's deadline has passed.  */
-      gomp_stand_back (search->member, search->left_site);
-      return true;
-    }
+  if (GOMP_TSAN && !task && gomp_await_left_task (search->member))
+    return true;
   if (!task)
     {
       postpone_next_look (self, search);

@@ -169,8 +169,7 @@ gomp_edges_to_waiters (const struct gomp_task *task)
   const struct gomp_member *member = gomp_current_member ();
   if (!member || member->team != task->parent->member->team)
     gomp_edge_to_barrier (task->parent->member);
-  else if (member->task.wait >= GOMP_WAIT_BARRIER
-           && member->task.wait <= GOMP_WAIT_JOIN)
+  else if (gomp_is_barrier_wait (member->task.wait))
     gomp_edge_to_barrier (member);
 }
 

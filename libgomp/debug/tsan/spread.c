@@ -45,8 +45,9 @@ gomp_may_spread (const void *site, unsigned times)
   return true;
 }
 
-void
-gomp_stand_back (const struct gomp_member *member, const void *site)
+/* Let a moment pass, at the cost of SITE.  */
+static void
+stand_back (const struct gomp_member *member, const void *site)
 {
   uint32_t never = 0;
   uint64_t start = gomp_now ();
@@ -150,15 +151,61 @@ would_stall (const struct gomp_member *member, const struct gomp_task *task)
          && deque->bottom - load_relaxed (&deque->top) > 1;
 }
 
-bool
-gomp_leaves_task (const struct gomp_member *member,
-                  const struct gomp_task *task)
+static bool
+is_for_another (const struct gomp_member *member, const struct gomp_task *task)
 {
   /* A task whose event was fulfilled has nothing left to run.  */
   return task->status == GOMP_TASK_QUEUED && task->preferred != NOBODY
          && task->preferred != (int32_t)member->num
          && may_come_for (member->team->members[task->preferred], task)
          && !would_stall (member, task) && !is_overdue (task->queued_at);
+}
+
+/* The order in which a thread takes tasks decides whether some programs end;
+   see task/scheduler.h.  So it passes over one only if it is at a barrier, and
+   the member that the task is for is there too, and free to take it.  */
+
+struct left_task
+{
+  const void *site; /* Or null, if the look has left none.  */
+  bool comes_first;
+};
+
+static __thread struct left_task left;
+
+void
+gomp_begin_look (void)
+{
+  left = (struct left_task){ NULL, false };
+}
+
+bool
+gomp_leaves_task (const struct gomp_member *member,
+                  const struct gomp_task *task, bool at_barrier)
+{
+  /* A barrier tries only the first task of each queue.  */
+  if (!is_for_another (member, task))
+    return !at_barrier && left.site;
+  const struct gomp_task *other
+      = current_task_of (member->team->members[task->preferred]);
+  left.site = task->site;
+  left.comes_first |= !at_barrier || !other
+                      || !gomp_is_barrier_wait (load_relaxed (&other->wait));
+  return true;
+}
+
+bool
+gomp_left_task_comes_first (void)
+{
+  return left.comes_first;
+}
+
+bool
+gomp_await_left_task (const struct gomp_member *member)
+{
+  if (left.site)
+    stand_back (member, left.site);
+  return left.site;
 }
 
 /* Whether another member has yet to reach MEMBER's single.  */
@@ -196,7 +243,7 @@ gomp_spread_single (const struct gomp_member *member, const void *site)
          && !load_relaxed (&team->cancelled)
          && (chosen ? is_early (member) && now_in_ms () - since < EARLY_MS
                     : !is_overdue (since)))
-    gomp_stand_back (member, site);
+    stand_back (member, site);
 }
 
 /* Whether the others have yet to take a chunk each, after MEMBER's last.  */
@@ -219,5 +266,5 @@ gomp_spread_chunk (const struct gomp_member *member, const void *site)
     return;
   uint32_t since = now_in_ms ();
   while (is_ahead (member) && !is_overdue (since))
-    gomp_stand_back (member, site);
+    stand_back (member, site);
 }

@@ -23,12 +23,17 @@ void gomp_start_task_deadline (struct gomp_task *task);
 /* The calling thread's task has waited for its children.  */
 void gomp_forget_placed_tasks (void);
 
-/* Whether MEMBER should leave the queued TASK to another for now.  */
+/* The calling thread, as MEMBER, begins to look for a task.  Whether it should
+   leave the queued TASK alone for now; and whether, having left one, it should
+   not turn to another queue.  */
+void gomp_begin_look (void);
 bool gomp_leaves_task (const struct gomp_member *member,
-                       const struct gomp_task *task);
+                       const struct gomp_task *task, bool at_barrier);
+bool gomp_left_task_comes_first (void);
 
-/* Let a moment pass, in which MEMBER leaves a task made at SITE alone.  */
-void gomp_stand_back (const struct gomp_member *member, const void *site);
+/* If the look has left a task, let a moment pass and return true.  The thread
+   must not sleep then: nobody would wake it when the deadline has passed.  */
+bool gomp_await_left_task (const struct gomp_member *member);
 
 /* Wait until it is MEMBER's turn at the construct at SITE.  */
 void gomp_spread_single (const struct gomp_member *member, const void *site);
