@@ -150,6 +150,13 @@ is_suspect (struct suspicion *suspicion, pid_t pid)
   return true;
 }
 
+void
+postpone (struct suspicion *suspicion)
+{
+  suspicion->cleared = 0;
+  suspicion->quiet_looks = 0;
+}
+
 bool
 seems_to_wait (void *data, pid_t lwp)
 {

@@ -24,6 +24,9 @@ struct suspicion
    settled into waits that were not suspect before.  */
 bool is_suspect (struct suspicion *, pid_t pid);
 
+/* The process was suspect, but has not been read.  Let it be suspect again. */
+void postpone (struct suspicion *);
+
 /* A may_stop for read_traced, with a struct suspicion as its data.  It accepts
    only threads that seem to wait for another.  They cannot notice a stop.  */
 bool seems_to_wait (void *suspicion, pid_t lwp);

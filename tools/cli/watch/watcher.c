@@ -21,6 +21,8 @@
 
 /* A deadlock shows in three looks at most.  */
 #define LOOK_SECONDS 1.0
+/* Suspects that have not been read by then wait for the next look.  */
+#define READING_SECONDS 0.2
 /* How soon to look for threads that are not traced, if some were let go.  The
    search gets no more than a small share of the time.  */
 #define RETRACE_SECONDS 0.1
@@ -222,7 +224,7 @@ has_deadlocked (struct watcher *watcher, struct watched *member)
   resume_process (&watcher->tracing, member->pid);
   /* Another tracer, say, may be gone by the next look.  */
   if (process->error)
-    member->suspicion.cleared = 0;
+    postpone (&member->suspicion);
   return verdict_on (process) & (INSPECT_DEADLOCK | INSPECT_LIKELY_DEADLOCK)
          && verdict_on (read_member (watcher, member, NULL))
                 & INSPECT_DEADLOCK;
@@ -274,9 +276,15 @@ look_for_deadlock (struct watcher *watcher)
   FOR_EACH (struct watched, member, watcher->tree.members)
     open += member->process != NULL;
   bool found = false;
+  double end = now () + READING_SECONDS;
   for (size_t i = 0; i < pids.count && !found; i++)
     {
       struct watched *member = ensure_member (&watcher->tree, pids.items[i]);
+      if (now () > end)
+        {
+          postpone (&member->suspicion);
+          continue;
+        }
       bool was_open = member->process;
       found = has_deadlocked (watcher, member);
       if (found)
