@@ -32,7 +32,11 @@ def folded(items: Iterable[Any]) -> Iterator[tuple[list[Any], Fold | None]]:
     complete = False
     while not complete:
         wanted = max(len(taken), _FIRST_BATCH)
-        batch = list(itertools.islice(remaining, wanted))
+        batch = []
+        # Like GDB itself, show the frames before one that cannot be unwound.
+        with contextlib.suppress(gdb.error):
+            for item in itertools.islice(remaining, wanted):
+                batch.append(item)
         complete = len(batch) < wanted
         taken += batch
         described += [

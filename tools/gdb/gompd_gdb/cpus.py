@@ -27,6 +27,11 @@ _CPUS = {
     "s390:64-bit": (22, ""),
 }
 
+# What describes the whole process, but GDB unwinds all the same: AArch64's
+# masks for signed return addresses, and its vector lengths.
+_CONSTANT = ("pauth_dmask", "pauth_cmask", "pauth_dmask_high",
+             "pauth_cmask_high", "vg", "svg", "svcr")
+
 
 class Registers(NamedTuple):
     pc: gdb.RegisterDescriptor
@@ -34,6 +39,7 @@ class Registers(NamedTuple):
     fp: gdb.RegisterDescriptor
     # All that a caller's frame has, these three included.
     preserved: list[gdb.RegisterDescriptor]
+    constant: list[gdb.RegisterDescriptor]
 
 
 def _row(architecture: gdb.Architecture) -> tuple[int, str]:
@@ -58,4 +64,7 @@ def registers_of(architecture: gdb.Architecture) -> Registers | None:
     present = by_name(architecture)
     found = [present[name] for name in _row(architecture)[1].split()
              if name in present]
-    return Registers(found[0], found[1], found[2], found) if found else None
+    if not found:
+        return None
+    return Registers(found[0], found[1], found[2], found,
+                     [present[name] for name in _CONSTANT if name in present])

@@ -191,9 +191,7 @@ class Process(gompd_inspect.Target):
         if not self.visit(thread):
             return None
         try:
-            info = gdb.convenience_variable("_siginfo")
-            if info is None:
-                return None
+            info = lookups.evaluate_c("$_siginfo")
             details = info["_sifields"]
             found = Signal(int(info["si_signo"]), int(info["si_code"]),
                            int(details["_kill"]["si_pid"]),

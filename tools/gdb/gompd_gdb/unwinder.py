@@ -78,6 +78,10 @@ def _unwind_to(frame: gdb.PendingFrame, frame_id: _FrameId,
     info = frame.create_unwind_info(frame_id)
     for register, value in values:
         info.add_saved_register(register, value)
+    for register in _walk.registers.constant if _walk.registers else ():
+        value = frame.read_register(register)
+        if not value.is_optimized_out:
+            info.add_saved_register(register, value)
     return info
 
 
