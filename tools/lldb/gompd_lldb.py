@@ -46,6 +46,14 @@ def _own_memory_file(pid: int) -> int | None:
     return None
 
 
+@functools.lru_cache(maxsize=1)
+def _registers_at(_process: int, _stop: int) -> dict[tuple[int, int, int],
+                                                     list[tuple[str, int]]]:
+    """Where the commands of one stop keep registers, which LLDB reads slowly.
+    """
+    return {}
+
+
 class _Process(gompd_inspect.Target):
     """A stopped process or a core file, for the length of one command."""
 
@@ -146,9 +154,19 @@ class _Process(gompd_inspect.Target):
             yield described, str(described.id), self._last_signal(thread)
 
     def list_registers(self, thread_id: int,
-                       names: Sequence[str]) -> Iterator[tuple[str, int]]:
+                       names: Sequence[str]) -> list[tuple[str, int]]:
         thread = self._threads[thread_id]
         frame = thread.GetFrameAtIndex(0)
+        known = _registers_at(self.process.GetUniqueID(),
+                              self.process.GetStopID(True))
+        # "thread return" and "thread jump" move a thread without a new stop.
+        key = thread_id, frame.GetPC(), frame.GetSP()
+        if key not in known:
+            known[key] = list(self._read_registers(thread, frame, names))
+        return known[key]
+
+    def _read_registers(self, thread: Any, frame: Any,
+                        names: Sequence[str]) -> Iterator[tuple[str, int]]:
         for name in names:
             value: int | None = None
             # LLDB hides the register that has the system call's number.

@@ -20,7 +20,6 @@ def look_for_runtime() -> None:
     process.forget_symbols()
     unwinder.set_present(present)
     backtrace.set_present(present)
-    fortran.catch_errors()
     if not present:
         return
     guards.install_hooks()
@@ -42,7 +41,7 @@ def _on_new_file(event: gdb.events.NewObjFileEvent) -> None:
         look_for_runtime()
     else:
         process.forget_symbols()
-        fortran.note_new_file(event.new_objfile)
+    fortran.note_files([event.new_objfile])
 
 
 def _on_lost_file(_event: object) -> None:
@@ -61,6 +60,7 @@ unwinder.follow_events()
 breaks.follow_events()
 watch.follow_events()
 fortran.follow_events()
+fortran.note_files(gdb.objfiles())
 guards.register()
 gdb.events.new_objfile.connect(_on_new_file)
 gdb.events.stop.connect(prepare_backtraces)

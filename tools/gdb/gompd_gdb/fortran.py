@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 import os
+from typing import Iterable
 
 import gdb
 
@@ -49,20 +50,19 @@ class _Exit(gdb.Breakpoint):
 
 
 _breakpoint: _Exit | None = None
+_is_linked = False
 
 
-def catch_errors() -> None:
+def note_files(objfiles: Iterable[gdb.Objfile]) -> None:
     """Set the breakpoint once both libgfortran and the C library are there."""
-    global _breakpoint
-    if (_breakpoint is None and lookups.functions_named("_gfortran_set_args")
-            and lookups.functions_named("exit")):
+    global _breakpoint, _is_linked
+    for objfile in objfiles:
+        # Asking for a symbol makes GDB wait for all files' debug information.
+        _is_linked = _is_linked or _is_library(objfile.filename) or (
+            objfile.filename == objfile.progspace.filename
+            and bool(lookups.functions_named("_gfortran_set_args")))
+    if _is_linked and _breakpoint is None and lookups.functions_named("exit"):
         _breakpoint = _Exit()
-
-
-def note_new_file(objfile: gdb.Objfile) -> None:
-    name = os.path.basename(objfile.filename or "")
-    if _is_library(name) or name.startswith(("libc.", "libc-")):
-        catch_errors()
 
 
 def _on_stop(event: object) -> None:
