@@ -114,7 +114,7 @@ def note_lost_file() -> None:
         known.modules = None
 
 
-def _may_ask_gdb() -> bool:
+def may_ask_gdb() -> bool:
     global answered_from_memory
     answered_from_memory |= unwinding
     return not unwinding
@@ -122,14 +122,14 @@ def _may_ask_gdb() -> bool:
 
 def loaded_modules() -> list[Module]:
     known = current()
-    if known.modules is None and _may_ask_gdb():
+    if known.modules is None and may_ask_gdb():
         known.modules = modules.list_all()
     return known.modules or []
 
 
 def addresses_of(name: str) -> list[int]:
     known = current()
-    if name not in known.addresses and _may_ask_gdb():
+    if name not in known.addresses and may_ask_gdb():
         found = _first_definition(name)
         if (len(known.runtime_files) > 1
                 and any(map(known.may_be_runtime, found))):

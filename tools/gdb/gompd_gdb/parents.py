@@ -15,7 +15,7 @@ import itertools
 from typing import Iterable, NamedTuple
 
 import gdb
-from gompd_abi import Crossing
+from gompd_abi import Crossing, StackedTask
 from gompd_views import Error
 
 from . import activations, cpus, frames, lookups, process
@@ -43,6 +43,7 @@ class Parent(NamedTuple):
 
 _parents: dict[tuple[int, int, int], Parent | None] = {}
 # By the global number of each thread that has been seen to.
+_tasks: dict[int, list[StackedTask]] = {}
 _crossings: dict[int, list[Crossing]] = {}
 _in_function_call = False
 
@@ -59,6 +60,14 @@ def crossings() -> list[Crossing]:
     """Those in the selected thread's backtrace, if it has been seen to."""
     thread = gdb.selected_thread()
     return _crossings.get(thread.global_num, []) if thread else []
+
+
+def stacked_tasks() -> list[StackedTask]:
+    """Those in the selected thread's backtrace."""
+    if crossings():
+        return _tasks[gdb.selected_thread().global_num]
+    target = process.current()
+    return target.stacked_tasks(target.selected())
 
 
 def _signal_trampoline() -> int | None:
@@ -92,11 +101,12 @@ def _read_parent(target: process.Process, crossing: Crossing) -> Parent | None:
 
 def _visit_for(target: process.Process, thread: gdb.InferiorThread) -> None:
     ids = target.describe(thread)
-    found = _crossings[thread.global_num] = target.crossings(ids)
+    found = target.crossings(ids)
+    tasks = target.stacked_tasks(ids) if found else []
+    _crossings[thread.global_num], _tasks[thread.global_num] = found, tasks
     unread = [each for each in found if _key(each) not in _parents]
     if unread and (not all(each.bridge_pc for each in found)
-                   or target.stacked_tasks(ids)
-                   or any(map(activations.departed_host, found))):
+                   or tasks or any(map(activations.departed_host, found))):
         for crossing in unread:
             _parents[_key(crossing)] = _read_parent(target, crossing)
     if found and not all(each.bridge_pc for each in found):
@@ -134,6 +144,7 @@ def visit_after_stop() -> None:
 def forget(_event: object = None) -> None:
     if not _in_function_call:
         _crossings.clear()
+        _tasks.clear()
         _parents.clear()
 
 

@@ -80,6 +80,9 @@ class Process(gompd_inspect.Target):
         return lookups.loaded_modules()
 
     def list_threads(self) -> Iterator[tuple[Thread, str, Signal | None]]:
+        # To update its list, GDB may select other threads.
+        if not lookups.may_ask_gdb():
+            return
         self._threads = {thread.num: thread
                          for thread in self.inferior.threads()}
         suspect = self._last_signalled()

@@ -111,10 +111,9 @@ def _way_across(crossing: Crossing, registers: cpus.Registers,
             (registers.sp, _word(trampoline, sp))], 2
 
 
-def _would_mislead(target: process.Process, crossing: Crossing) -> bool:
+def _would_mislead(crossing: Crossing) -> bool:
     if not _walk.passages:
-        _walk.misleading = activations.Misleading(
-            target.stacked_tasks(target.selected()))
+        _walk.misleading = activations.Misleading(parents.stacked_tasks())
     _walk.misleading.note_region(crossing)
     if not _walk.misleading:
         return False
@@ -128,7 +127,7 @@ def _cross(frame: gdb.PendingFrame, registers: cpus.Registers,
            target: process.Process,
            crossing: Crossing) -> gdb.UnwindInfo | None:
     if ((crossing.may_end and gdb.parameter("non-stop"))
-            or _would_mislead(target, crossing)):
+            or _would_mislead(crossing)):
         return None
     pc, sp = map(frame.read_register, registers[:2])
     way = _way_across(crossing, registers, sp)
