@@ -76,10 +76,10 @@
   X (ordered_begin, (MEMBER), , __tsan_acquire (member->workshare))           \
   X (ordered_end, (void), ,                                                   \
      __tsan_release (gomp_current_member ()->workshare))                      \
-  X (doacross_post, (struct gomp_doacross_progress *progress), ,              \
-     __tsan_release (progress))                                               \
-  X (doacross_passed, (struct gomp_doacross_progress *progress), ,            \
-     __tsan_acquire (progress))                                               \
+  X (doacross_post, (uint64_t iteration), ,                                   \
+     gomp_edge_to_sinks (gomp_current_member (), iteration))                  \
+  X (doacross_passed, (MEMBER, uint64_t iteration), ,                         \
+     gomp_edge_from_source (member, iteration))                               \
                                                                               \
   /* The code of any task, implicit or explicit.  */                          \
   X (body_begin, (void), gomp_announce (ompd_bp_task_begin), )                \

@@ -146,7 +146,6 @@ await_iteration (struct gomp_task *task, uint64_t outer, uint64_t iteration)
     if (num != member->num)
       {
         uint64_t passed = await_member (task, num, iteration);
-        gomp_on_doacross_passed (&member->workshare->progress[num]);
         end = passed < end ? passed : end;
       }
   loop->passed_from = iteration;
@@ -160,7 +159,7 @@ await_iteration (struct gomp_task *task, uint64_t outer, uint64_t iteration)
     uint64_t iteration = indices[0];                                          \
     for (unsigned i = 1; i < loop->dimensions; i++)                           \
       iteration = iteration * loop->counts[i] + indices[i];                   \
-    gomp_on_doacross_post (loop->progress);                                   \
+    gomp_on_doacross_post (iteration);                                        \
     post (loop->progress, iteration + 1);                                     \
   }                                                                           \
                                                                               \
@@ -182,6 +181,7 @@ await_iteration (struct gomp_task *task, uint64_t outer, uint64_t iteration)
         GOMP_ENTER (self);                                                    \
         await_iteration (self->task, outer, iteration);                       \
       }                                                                       \
+    gomp_on_doacross_passed (self->task->member, iteration);                  \
   }
 
 DEFINE_DOACROSS (GOMP_doacross, long)

@@ -301,6 +301,26 @@ TWIN (ordered)
 DOACROSS (static_doacross, static, 1)
 DOACROSS (dynamic_doacross, dynamic)
 
+/* The first row is over before the second begins, but that waits only for
+   its start.  The iteration in the middle has no source.  */
+TWIN (doacross_sink)
+{
+#pragma omp parallel for ordered(2) num_threads(2)
+  for (int i = 0; i < 2; i++)
+    for (int j = 0; j < 3; j++)
+      {
+        await_steps (3 * i);
+#pragma omp ordered depend(sink : i - 1, j)
+        if (j == (i == 0 || safe ? 1 : 0))
+          data++;
+        if (j != 1)
+          {
+#pragma omp ordered depend(source)
+          }
+        end_step ();
+      }
+}
+
 TWIN (copyprivate)
 {
 #pragma omp parallel num_threads(2)
@@ -461,7 +481,9 @@ TWIN (task_at_barrier)
 DEPENDENCE (out_to_in, out, in, (in : flag))
 DEPENDENCE (in_to_out, in, out, (in : data))
 DEPENDENCE (out_to_out, inout, out, (out : flag))
-DEPENDENCE (mutexinoutset, mutexinoutset, mutexinoutset, (mutexinoutset : flag))
+DEPENDENCE (mutexinoutset, mutexinoutset, mutexinoutset,
+            (mutexinoutset
+             : flag))
 #if __GNUC__ >= 13
 DEPENDENCE (inoutset, inoutset, in, (inoutset : data))
 

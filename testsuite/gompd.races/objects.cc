@@ -43,8 +43,8 @@ TWIN (copy_after_dependence)
 typedef std::vector<long> list;
 
 #pragma omp declare reduction(                                                \
-        append:list                                                           \
-        : omp_out.insert(omp_out.end(), omp_in.begin(), omp_in.end()))
+    append:list                                                               \
+    : omp_out.insert(omp_out.end(), omp_in.begin(), omp_in.end()))
 
 TWIN (declared_reductions)
 {

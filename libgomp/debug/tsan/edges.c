@@ -22,11 +22,11 @@ enum
    their edges.  So such keys are picked from a table, by a hash of what they
    stand for.  That bounds ThreadSanitizer's memory however many tasks there
    are, and a collision can only add an edge.  */
-static const void *
+static gomp_u64 *
 hashed_key (const void *owner, uint32_t serial, const void *object,
-            int purpose)
+            unsigned purpose)
 {
-  static uint64_t keys[1 << KEY_BITS];
+  static gomp_u64 keys[1 << KEY_BITS];
   uint64_t use = gomp_hash ((uintptr_t)owner ^ (uint64_t)serial << 32, 32);
   return &keys[(gomp_hash ((uintptr_t)object ^ use << 32, KEY_BITS) + purpose)
                % COUNT_OF (keys)];
@@ -106,6 +106,43 @@ void
 gomp_edge_from_lock (const uint32_t *mutex)
 {
   __tsan_acquire (lock_key (mutex));
+}
+
+/* Doacross loops.  A member may be far past the iteration that another waits
+   for, so each iteration has a key, which says in itself whose it is.  Where
+   that fails, because the iteration never posted or its key was taken over, a
+   key for all that a member has posted stands in.  */
+
+static gomp_u64 *
+source_key (const struct gomp_member *member, uint64_t iteration,
+            uint64_t *mark)
+{
+  uint32_t serial = member->workshare_serial;
+  uint32_t loop = gomp_hash ((uintptr_t)member->workshare + serial, 32);
+  *mark = ~(iteration + ((uint64_t)loop << 32));
+  return hashed_key (member->workshare, serial, NULL, iteration);
+}
+
+void
+gomp_edge_to_sinks (const struct gomp_member *member, uint64_t iteration)
+{
+  uint64_t mark;
+  gomp_u64 *key = source_key (member, iteration, &mark);
+  __tsan_release (member->loop.progress);
+  __tsan_release (key);
+  store_release (key, mark);
+}
+
+void
+gomp_edge_from_source (const struct gomp_member *member, uint64_t iteration)
+{
+  uint64_t mark;
+  const gomp_u64 *key = source_key (member, iteration, &mark);
+  if (load_acquire (key) == mark)
+    __tsan_acquire (key);
+  else
+    for (uint32_t i = 0; i < member->team->size; i++)
+      __tsan_acquire (&member->workshare->progress[i]);
 }
 
 /* Tasks.  Siblings share a key for each address and kind of dependence.  A

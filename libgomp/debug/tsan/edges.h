@@ -18,6 +18,10 @@ void gomp_edge_from_join (const struct gomp_team *team);
 void gomp_edge_to_lock (const uint32_t *mutex);
 void gomp_edge_from_lock (const uint32_t *mutex);
 
+void gomp_edge_to_sinks (const struct gomp_member *member, uint64_t iteration);
+void gomp_edge_from_source (const struct gomp_member *member,
+                            uint64_t iteration);
+
 void gomp_edges_from_siblings (const struct gomp_task *task);
 void gomp_edges_to_waiters (const struct gomp_task *task);
 void gomp_edges_from_fulfiller (const struct gomp_task *task);
