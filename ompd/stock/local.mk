@@ -19,4 +19,4 @@ ompd_libgompd_la_SOURCES += \
 	ompd/stock/state.c ompd/stock/state.h \
 	ompd/stock/teams.c ompd/stock/teams.h \
 	ompd/stock/wait.c ompd/stock/wait.h
-EXTRA_DIST += scripts/stock-layouts
+EXTRA_DIST += scripts/stock-layouts.py

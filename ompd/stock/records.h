@@ -1,9 +1,9 @@
 /* The structures of GCC's libgomp that we read.
 
    Each field is V (NAME, MEMBER) for an integer or pointer, or P (NAME,
-   MEMBER) if only its position matters.  scripts/stock-layouts reads this
+   MEMBER) if only its position matters.  scripts/stock-layouts.py reads this
    file, looks up each MEMBER in the DWARF of real builds, and writes
-   layouts.def. A release that lacks a field reads it as 0.  */
+   layouts.def.  A release that lacks a field reads it as 0.  */
 
 #ifndef OMPD_STOCK_RECORDS_H
 #define OMPD_STOCK_RECORDS_H

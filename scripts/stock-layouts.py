@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Write ompd/stock/layouts.def from the DWARF of builds of GCC's libgomp.
 
-Usage: stock-layouts LIBRARY[=DWARF]... >ompd/stock/layouts.def
+Usage: stock-layouts.py LIBRARY[=DWARF]... >ompd/stock/layouts.def
 
 Name a build of every release and word size that is to be read.  DWARF is a
 file with the library's types, if it has none itself.  This needs GDB and
@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 RECORDS_H = Path(__file__).resolve().parent.parent / "ompd/stock/records.h"
 HEADER = """\
-/* The layouts of GCC's libgomp.  scripts/stock-layouts has generated this from
+/* The layouts of GCC's libgomp.  scripts/stock-layouts.py has made this from
    the DWARF of real builds: do not edit it.  layouts.c explains the rows.  */
 """
 
