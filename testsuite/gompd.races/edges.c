@@ -504,6 +504,7 @@ CREATOR (all_memory)
 CREATOR (taskwait_depend)
 {
   long other, *named = safe ? &data : &other;
+  use ((long)named);
 #pragma omp task depend(out : data)
   write_step ();
   await_steps (1);
@@ -515,6 +516,7 @@ CREATOR (taskwait_depend)
 CREATOR (cousins)
 {
   long other, *named = safe ? &data : &other;
+  use ((long)named);
 #pragma omp task depend(out : data)
   write_step ();
   await_steps (1);
@@ -537,7 +539,7 @@ fulfill (void *event)
 static void
 detach (bool deferred)
 {
-  omp_event_handle_t event;
+  omp_event_handle_t event = 0;
 #pragma omp task detach(event) if (deferred)
   {
     pthread_t thread;

@@ -29,6 +29,7 @@ TWIN (copy_after_dependence)
 #pragma omp masked
   {
     long other, *named = safe ? &data : &other;
+    use ((long)named);
 #pragma omp task depend(out : data)
     {
       numbers.push_back (1);

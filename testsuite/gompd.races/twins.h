@@ -58,6 +58,7 @@ static int twin_count;
   static void name (void)
 
 int
+/* NOLINTNEXTLINE(misc-definitions-in-headers): each program is one file.  */
 main (int argc, char **argv)
 {
   safe = argc < 3;

@@ -146,8 +146,9 @@ static bool
 would_stall (const struct gomp_member *member, const struct gomp_task *task)
 {
   const struct gomp_deque *deque = &member->deque;
-  return member->team->size == 2 && current_task_of (member) == task->parent
-         && task->parent->wait >= GOMP_WAIT_TASKWAIT
+  const struct gomp_task *current = current_task_of (member);
+  return member->team->size == 2 && current && current == task->parent
+         && current->wait >= GOMP_WAIT_TASKWAIT
          && deque->bottom - load_relaxed (&deque->top) > 1;
 }
 
