@@ -72,12 +72,14 @@ add_queue (space_t *space, const struct ring *ring, ompd_addr_t address)
   /* A splay tree may be as deep as it is large, so do not recurse.  */
   SCOPED ompd_addr_t *stack = NULL;
   size_t count = 0, capacity = 0, visited = 0;
+  struct cycle_check chain = { 0 };
   for (ompd_addr_t node = queue.tree; node || count;)
     {
       struct priority_record priority;
       EXPECT (++visited <= MAX_PRIORITIES);
-      TRY (read_priority (&space->target, node ? node : stack[--count],
-                          &priority));
+      node = node ? node : stack[--count];
+      TRY (follow (&chain, node));
+      TRY (read_priority (&space->target, node, &priority));
       TRY (add_ring (space, ring, priority.ring));
       TRY (make_room (&stack, sizeof *stack, count, &capacity));
       if (priority.right)
