@@ -59,10 +59,17 @@ struct gomp_task
 
   /* A free record, kept filled in for the next child that runs at once.  */
   struct gomp_task *spare_child;
-  void *wait_object;
+  union
+  {
+    void *wait_object;
+    /* Until it starts, how old it is: while blocked, by its table's count of
+       tasks, and while queued, by gomp_task_clock.  */
+    gomp_u64 stamp;
+  };
   gomp_task_count pending;
   struct gomp_taskgroup *group; /* The innermost, perhaps inherited.  */
   struct gomp_icvs icvs;
+  bool was_queued;
   bool data_apart; /* SMALL_DATA holds a struct gomp_data_block.  */
   union
   {
@@ -116,6 +123,7 @@ struct gomp_depend_table
   uint32_t bits; /* There are 2**BITS buckets.  */
   struct gomp_depend_queue **buckets;
   struct gomp_member *owner; /* The parent's.  */
+  uint64_t created;          /* How many tasks it has ever had.  */
   struct gomp_depend_queue all_memory;
 };
 
@@ -198,8 +206,8 @@ struct gomp_workshare
   void *reductions; /* Every member's copies for a task reduction.  */
 
   struct gomp_workshare *successor OWN_LINE; /* In the team's ring.  */
-  struct gomp_doacross_progress
-      *progress; /* One per member; null until needed.  */
+  struct gomp_doacross_progress *progress;   /* For each member, or null.  */
+  uint32_t block_length; /* In the first of those allocated together.  */
 };
 
 /* The state of sync/backoff.h.  */
@@ -447,6 +455,7 @@ struct gomp_thread
   uint32_t own_num;
   uint8_t cached[GOMP_POOLS]; /* How many follow each cache's FIRST.  */
   struct gomp_cache caches[GOMP_POOLS];
+  uint32_t seen_overflows; /* See gomp_trim_caches.  */
   struct gomp_spin_history history;
   struct gomp_work_counts work;
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/memory.h"
 #include "base/error.h"
@@ -20,4 +21,15 @@ void *
 gomp_allocate (size_t size)
 {
   return gomp_allocate_aligned (size, CACHE_LINE);
+}
+
+void
+gomp_discard_pages (void *memory, size_t size)
+{
+  /* A multiple of every size of page.  */
+  const size_t unit = 64 * 1024;
+  size_t skipped = -(uintptr_t)memory & (unit - 1);
+  if (size >= skipped + unit)
+    madvise ((char *)memory + skipped, (size - skipped) & -unit,
+             MADV_DONTNEED);
 }

@@ -12,6 +12,10 @@
 void *gomp_allocate (size_t size);
 void *gomp_allocate_aligned (size_t size, size_t alignment);
 
+/* MEMORY is about to be freed.  If it is large, give its pages back to the
+   system, which malloc may never do.  */
+void gomp_discard_pages (void *memory, size_t size);
+
 #pragma GCC visibility pop
 
 #endif

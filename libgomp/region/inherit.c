@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <link.h>
+#include <locale.h>
 #include <signal.h>
 #include <string.h>
 
@@ -151,6 +152,10 @@ has_changed_tls (struct dl_phdr_info *module, size_t size UNUSED,
 bool
 gomp_tls_is_pristine (void)
 {
+  /* The C library's data is exempt below, but the program can see this.  */
+  if (uselocale ((locale_t)0) != LC_GLOBAL_LOCALE)
+    return false;
+
   /* Keys are small numbers, the lowest free one first, and one that is not in
      use has no value.  */
   for (pthread_key_t key = 0; key < _POSIX_THREAD_KEYS_MAX; key++)

@@ -12,9 +12,11 @@
 #include "task/execute.h"
 #include "task/reduction.h"
 #include "team/places.h"
+#include "team/pool.h"
 #include "team/region.h"
 #include "team/team.h"
 #include "team/thread.h"
+#include "team/workshare.h"
 
 enum
 {
@@ -192,6 +194,9 @@ join_team (struct gomp_thread *self, struct gomp_team *team)
   gomp_on_parallel_end (self, team);
   gomp_retract_team (team);
 
+  gomp_trim_caches (self);
+  if (unlikely (team->ring_size > GOMP_KEPT_WORKSHARES))
+    gomp_shrink_workshares (team);
   if (unlikely (team->reserved))
     fetch_sub (&team->initial->busy_workers, team->reserved, RELAXED);
   if (!team->parks)

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "task/depend.h"
+#include "base/memory.h"
 #include "base/error.h"
 #include "sync/spinlock.h"
 #include "task/scheduler.h"
@@ -98,6 +99,7 @@ rehash (struct gomp_thread *self, struct gomp_depend_table *table,
         queue->next_in_bucket = *bucket;
         *bucket = queue;
       }
+  gomp_discard_pages (old, buckets_size (old_bits));
   gomp_block_give (self, old, buckets_size (old_bits));
 }
 
@@ -245,6 +247,7 @@ gomp_add_dependences (struct gomp_thread *self, struct gomp_task *task,
       add_link (task->extra, find_queue (self, table, address), kind);
     }
   bool ready = !task->extra->unmet;
+  task->stamp = table->created++;
   if (!ready)
     count_blocked (task, 1);
   if (!ready && task->flags & GOMP_TASK_UNDEFERRED)
@@ -260,7 +263,8 @@ gomp_add_dependences (struct gomp_thread *self, struct gomp_task *task,
 struct release
 {
   struct gomp_depend_table *table;
-  struct gomp_task *ready, **end;
+  struct gomp_task *ready;
+  size_t count; /* Of READY.  */
   bool wake_parent;
 };
 
@@ -275,9 +279,9 @@ release_task (struct release *release, struct gomp_task *task)
       store_seq_cst (&task->status, GOMP_TASK_QUEUED);
       return;
     }
-  task->next = NULL;
-  *release->end = task;
-  release->end = &task->next;
+  task->next = release->ready;
+  release->ready = task;
+  release->count++;
   store_relaxed (&task->status, GOMP_TASK_QUEUED);
 }
 
@@ -301,11 +305,36 @@ remove_link (struct gomp_thread *self, struct release *release,
     drop_queue (self, release->table, queue);
 }
 
+/* Take the first COUNT tasks from *LIST, and return them in order of creation,
+   which is how libgomp queues them.  This is a merge sort.  */
+static struct gomp_task *
+sort_by_age (struct gomp_task **list, size_t count)
+{
+  struct gomp_task *sorted = *list, **end = &sorted;
+  if (count == 1)
+    {
+      *list = sorted->next;
+      sorted->next = NULL;
+      return sorted;
+    }
+  struct gomp_task *a = sort_by_age (list, count / 2);
+  struct gomp_task *b = sort_by_age (list, count - count / 2);
+  while (a && b)
+    {
+      struct gomp_task **older = a->stamp < b->stamp ? &a : &b;
+      *end = *older;
+      end = &(*older)->next;
+      *older = *end;
+    }
+  *end = a ? a : b;
+  return sorted;
+}
+
 struct gomp_task *
 gomp_remove_dependences (struct gomp_thread *self, struct gomp_task *task)
 {
   struct gomp_depend_table *table = task->parent->child_dependences;
-  struct release release = { .table = table, .end = &release.ready };
+  struct release release = { .table = table };
   gomp_spinlock_lock (&table->lock);
   FOR_EACH_LINK (link, task->extra)
     remove_link (self, &release, link);
@@ -314,5 +343,6 @@ gomp_remove_dependences (struct gomp_thread *self, struct gomp_task *task)
   gomp_spinlock_unlock (&table->lock);
   if (release.wake_parent)
     gomp_wake_member (table->owner);
-  return release.ready;
+  return release.count > 1 ? sort_by_age (&release.ready, release.count)
+                           : release.ready;
 }

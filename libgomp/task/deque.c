@@ -1,6 +1,7 @@
 /* Searching a deque, and changing its size.  */
 
 #include "task/deque.h"
+#include "base/memory.h"
 #include "sync/spinlock.h"
 #include "team/pool.h"
 #include "team/thread.h"
@@ -47,6 +48,20 @@ gomp_deque_search (struct gomp_deque *deque, struct gomp_team *team,
   return found;
 }
 
+uint64_t
+gomp_deque_oldest (struct gomp_deque *deque)
+{
+  uint64_t stamp = UINT64_MAX;
+  if (gomp_deque_length (deque) <= 0)
+    return stamp;
+  gomp_spinlock_lock (&deque->lock);
+  /* Acquire: pairs with gomp_deque_push.  */
+  if (deque->top != load_acquire (&deque->bottom))
+    stamp = (*gomp_deque_slot (deque, deque->top))->stamp;
+  gomp_spinlock_unlock (&deque->lock);
+  return stamp;
+}
+
 void
 gomp_deque_resize (struct gomp_deque *deque, uint32_t capacity)
 {
@@ -61,6 +76,7 @@ gomp_deque_resize (struct gomp_deque *deque, uint32_t capacity)
   deque->slots = slots;
   deque->capacity = capacity;
   gomp_spinlock_unlock (&deque->lock);
+  gomp_discard_pages (old, old_capacity * sizeof *old);
   if (old)
     gomp_block_give (self, old, old_capacity * sizeof *old);
 }

@@ -12,6 +12,7 @@
 #define GOMP_DEQUE_H
 
 #include "records.h"
+#include "sync/spin.h"
 #include "sync/spinlock.h"
 
 #define GOMP_REPORT_BATCH 32
@@ -42,10 +43,24 @@ struct gomp_task *gomp_deque_search (struct gomp_deque *deque,
                                      struct gomp_team *team,
                                      struct gomp_task_query *query);
 
+/* The STAMP of the oldest task, or UINT64_MAX if there is none.  */
+uint64_t gomp_deque_oldest (struct gomp_deque *deque);
+
 void gomp_deque_resize (struct gomp_deque *deque, uint32_t capacity);
 void gomp_deque_report (struct gomp_deque *deque, struct gomp_team *team);
 
 #pragma GCC visibility pop
+
+/* Orders the tasks of different deques by age, with no shared write.  */
+INLINE uint64_t
+gomp_task_clock (void)
+{
+#if defined __x86_64__ || defined __i386__
+  return __builtin_ia32_rdtsc ();
+#else
+  return gomp_now ();
+#endif
+}
 
 /* Others may take tasks at any moment, so this is only an upper bound.  */
 INLINE int32_t
@@ -74,6 +89,8 @@ gomp_deque_push (struct gomp_deque *deque, struct gomp_team *team,
                 >= load_relaxed (&deque->reported) + 2 * GOMP_REPORT_BATCH)
       && team)
     gomp_deque_report (deque, team);
+  task->was_queued = true;
+  task->stamp = gomp_task_clock ();
   *gomp_deque_slot (deque, deque->bottom) = task;
   /* Sequentially consistent: publishes the task, for gomp_notify.  It is also
      the full flush that creating a deferred task implies.  */

@@ -164,12 +164,19 @@ outlast_event (struct gomp_thread *self, struct gomp_task *task)
 }
 
 EXPORT void
-omp_fulfill_event (struct gomp_task *task)
+omp_fulfill_event (uintptr_t handle)
 {
-  if (!task || !(task->flags & GOMP_TASK_HAS_EVENT) || !task->extra
+  struct gomp_task *task = (struct gomp_task *)(handle - handle % CACHE_LINE);
+  if (!task || handle != gomp_event_handle (task)
+      || !(task->flags & GOMP_TASK_HAS_EVENT) || !task->extra
       || !(load_relaxed (&task->extra->event_holds) & GOMP_HOLD_EVENT))
-    gomp_fatal (
-        "omp_fulfill_event: the event is invalid or already fulfilled");
+    {
+      /* The task may have been discarded, which its creator cannot know.  */
+      if (gomp_settings.cancellation)
+        return;
+      gomp_fatal (
+          "omp_fulfill_event: the event is invalid or already fulfilled");
+    }
   gomp_on_event_fulfilled (task);
   if (fetch_and (&task->extra->event_holds, ~GOMP_HOLD_EVENT, ACQ_REL)
       != GOMP_HOLD_EVENT)
@@ -218,8 +225,9 @@ gomp_run_task (struct gomp_thread *self, struct gomp_task *task)
   else
     {
       gomp_on_task_taken (task, gomp_task_data (task));
+      /* What would have fulfilled its event may be discarded too.  */
       if (unlikely (gomp_is_discarded (task)))
-        ;
+        task->flags &= ~GOMP_TASK_HAS_EVENT;
       else if (unlikely (task->extra) && task->extra->runner)
         task->extra->runner (self, task);
       else

@@ -33,6 +33,14 @@ void gomp_queue_task (struct gomp_member *member, struct gomp_task *task);
 
 #pragma GCC visibility pop
 
+/* An event's handle is its task's address.  The low bits are free, and take
+   part of the generation, which tells a handle whose task is gone.  */
+INLINE uintptr_t
+gomp_event_handle (const struct gomp_task *task)
+{
+  return (uintptr_t)task | load_relaxed (&task->generation) % CACHE_LINE;
+}
+
 /* Where a task's data is, if not in its record.  */
 struct __attribute__ ((may_alias)) gomp_data_block
 {
@@ -92,13 +100,13 @@ gomp_free_task (struct gomp_thread *self, struct gomp_task *task)
 }
 
 /* A task that stands for a taskwait has no body.  One whose data has
-   destructors, or that may have to fulfil its own event, always runs.  */
+   destructors always runs.  */
 INLINE bool
 gomp_is_discarded (const struct gomp_task *task)
 {
   return !task->fn
          || (unlikely (gomp_settings.cancellation)
-             && !(task->flags & (GOMP_TASK_CONSTRUCTED | GOMP_TASK_HAS_EVENT))
+             && !(task->flags & GOMP_TASK_CONSTRUCTED)
              && gomp_tasks_cancelled (task));
 }
 
@@ -149,7 +157,7 @@ gomp_execute (struct gomp_thread *self, struct gomp_task *task,
               void (*fn) (void *))
 {
   struct gomp_task *current = self->task;
-  gomp_stack_task (task, current, !(task->flags & GOMP_TASK_UNDEFERRED));
+  gomp_stack_task (task, current, task->was_queued);
   gomp_run_stacked (self, current, task, fn, gomp_task_data (task));
   gomp_drop_spare_children (self, task);
 }

@@ -8,6 +8,7 @@
 #include "task/deque.h"
 #include "task/execute.h"
 #include "task/shared-queue.h"
+#include "team/pool.h"
 
 enum
 {
@@ -23,17 +24,9 @@ enum
      this many polls, and rarer still for each task that was rejected.  */
   MAX_LOOK_INTERVAL = 32,
   POLLS_PER_REJECTION = 32,
-  /* After this many of its own tasks, a barrier looks for older ones.  */
-  OWN_STREAK = 64,
+  /* Another thread may take the oldest task just before we do.  */
+  TRIES_FOR_OLDEST = 8,
   STEALS_PER_MEASUREMENT = 8
-};
-
-/* A deque of another member, whose tasks below END are known to be older than
-   all that we have queued from OWN_END on.  */
-struct older_tasks
-{
-  struct gomp_deque *deque; /* Or null.  */
-  uint32_t end, own_end;
 };
 
 struct search
@@ -48,8 +41,9 @@ struct search
   uint32_t misses;         /* Looks in vain, in a row.  */
   uint32_t until_look;     /* In polls.  */
 
-  struct older_tasks older;
-  uint32_t own_streak;
+  /* By gomp_task_clock: no other member has a task older than HORIZON, and our
+     own oldest is from OWN_STAMP.  */
+  uint64_t horizon, own_stamp;
 
   struct gomp_member *victim, *last_victim; /* Of this look, and before.  */
   struct gomp_backoff backoff;
@@ -92,9 +86,8 @@ is_held_up (void)
 static bool
 is_older (const struct gomp_task *task, void *argument)
 {
-  const struct older_tasks *older = &((struct search *)argument)->older;
-  return (int32_t)(older->deque->top - older->end) < 0
-         && is_eligible (task, argument);
+  const struct search *search = argument;
+  return task->stamp < search->own_stamp && is_eligible (task, argument);
 }
 
 /* A barrier takes the oldest task.  So does any other wait from another
@@ -147,38 +140,51 @@ next_victim (struct gomp_member *member)
   return size > 1 ? members[(member->num + 1 + member->victim) % size] : NULL;
 }
 
-static void
-note_older_tasks (struct search *search, struct gomp_deque *deque)
+/* The other member that has the oldest task, or null.  Sets HORIZON.  */
+static struct gomp_member *
+find_oldest (struct search *search)
 {
-  search->older = (struct older_tasks){ deque, load_relaxed (&deque->bottom),
-                                        search->member->deque.bottom };
+  struct gomp_member *member = search->member, *oldest = NULL;
+  /* Acquire: as in next_victim.  */
+  uint32_t size = load_acquire (&member->team->size);
+  struct gomp_member **members = load_acquire (&member->team->members);
+  search->horizon = gomp_task_clock ();
+  for (uint32_t i = 0; i < size; i++)
+    {
+      uint64_t stamp = members[i] == member
+                           ? UINT64_MAX
+                           : gomp_deque_oldest (&members[i]->deque);
+      if (stamp < search->horizon)
+        {
+          search->horizon = stamp;
+          oldest = members[i];
+        }
+    }
+  return oldest;
 }
 
-/* libgomp has one queue, so its barriers run all tasks in order of age.  A
+/* libgomp has one queue, so its barriers start all tasks in order of age.  A
    task may therefore wait for an older one, or poll for it by creating its own
-   successor.  So a barrier leaves its own deque aside for another member's
-   tasks, when it knows that those are older.  */
+   successor.  So a barrier first takes any task of another member that is
+   older than all of its own.  */
 static struct gomp_task *
 take_older (struct search *search)
 {
-  struct gomp_member *member = search->member, *victim;
-  struct older_tasks *older = &search->older;
-  if (!gomp_deque_length (&member->deque))
-    return NULL;
-
-  if (!older->deque)
+  search->own_stamp = gomp_deque_oldest (&search->member->deque);
+  for (int tries = 0;
+       tries < TRIES_FOR_OLDEST && search->own_stamp > search->horizon;
+       tries++)
     {
-      if (++search->own_streak % OWN_STREAK == 0
-          && (member->victim++, victim = next_victim (member)))
-        note_older_tasks (search, &victim->deque);
-      return NULL;
+      struct gomp_member *victim = find_oldest (search);
+      if (!victim || search->horizon >= search->own_stamp)
+        break;
+      struct gomp_task *task = take (search, &victim->deque, is_older, 1);
+      if (task)
+        search->victim = victim;
+      if (task || is_held_up ())
+        return task;
     }
-  if ((int32_t)(load_relaxed (&member->deque.top) - older->own_end) < 0)
-    return NULL;
-  struct gomp_task *task = take (search, older->deque, is_older, 1);
-  if (!task && !is_held_up ())
-    older->deque = NULL;
-  return task;
+  return NULL;
 }
 
 static struct gomp_task *
@@ -195,8 +201,6 @@ steal (struct search *search)
           = take (search, &victim->deque, is_eligible, depth);
       if (!task)
         continue;
-      if (is_barrier (search))
-        note_older_tasks (search, &victim->deque);
       search->victim = victim;
       return task;
     }
@@ -206,12 +210,18 @@ steal (struct search *search)
 static struct gomp_task *
 find_task (struct search *search, gomp_task_filter *filter)
 {
+  /* Dependences can release any number of tasks at once.  Searching all those
+     for a preferred one before running each would take quadratic time.  */
+  uint32_t own_depth
+      = filter == search->rule->may_run
+            ? UINT32_MAX
+            : 2 * GOMP_TASKS_PER_THREAD * search->member->team->size;
   search->filter = filter;
   struct gomp_task *task = take_shared (search, FIRST_DEPTH);
   if (!task && is_barrier (search))
     task = take_older (search);
   if (!task && !is_held_up ())
-    task = take (search, &search->member->deque, is_eligible, UINT32_MAX);
+    task = take (search, &search->member->deque, is_eligible, own_depth);
   if (!task)
     task = take_shared (search, UINT32_MAX);
   return task || is_held_up () ? task : steal (search);
@@ -322,9 +332,10 @@ run_one (struct gomp_thread *self, struct search *search,
       return false;
     }
 
+  /* Tasks that were queued while we searched have woken nobody.  */
+  bool was_woken = waiter->woken;
   stop_searching (team, waiter);
-  /* There may be more where this came from, that were left for us to find.  */
-  if (search->victim || load_relaxed (&team->shared_count))
+  if (was_woken || search->victim || load_relaxed (&team->shared_count))
     gomp_offer_task (team);
   gomp_run_task (self, task);
   if (search->victim)
@@ -357,6 +368,8 @@ gomp_try_work_until (struct gomp_thread *self,
         continue;
       if (unlikely (team->forked))
         return false;
+      if (waiter.prepared)
+        gomp_trim_caches (self);
       if (!waiter.prepared || !share_counts (current))
         gomp_idle (&waiter);
     }

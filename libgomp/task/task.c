@@ -43,6 +43,7 @@ new_child (struct gomp_thread *self, struct gomp_task *parent)
   struct gomp_task *task = gomp_pool_take (self, GOMP_TASK_POOL);
   task->parent = parent;
   task->member = parent->member;
+  task->was_queued = false;
   return task;
 }
 
@@ -202,9 +203,9 @@ add_extra (struct gomp_thread *self, struct gomp_task *task,
       task->flags |= GOMP_TASK_HAS_EVENT;
       extra->event_holds = GOMP_HOLD_BODY | GOMP_HOLD_EVENT;
       /* The task's own copy of the handle is the start of its data.  */
-      *(void **)spec->event = task;
+      *(uintptr_t *)spec->event = gomp_event_handle (task);
       if (spec->data)
-        *(void **)spec->data = task;
+        *(uintptr_t *)spec->data = gomp_event_handle (task);
     }
 }
 
@@ -302,9 +303,12 @@ INLINE void
 create (struct gomp_thread *self, const struct gomp_task_spec *spec)
 {
   struct gomp_task *parent = self->task;
-  if (unlikely (gomp_settings.cancellation) && !spec->event
-      && gomp_tasks_cancelled (parent))
-    return;
+  if (unlikely (gomp_settings.cancellation) && gomp_tasks_cancelled (parent))
+    {
+      if (spec->event)
+        *(uintptr_t *)spec->event = 0;
+      return;
+    }
 
   bool at_once = gomp_runs_at_once (parent, spec->flags);
   /* ThreadSanitizer must also hear of dependences on tasks that are over.  */

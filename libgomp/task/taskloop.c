@@ -50,6 +50,15 @@ run_range (struct gomp_thread *self, struct gomp_task *task)
     }
 }
 
+static bool
+may_reduce (const struct gomp_task *task)
+{
+  const struct gomp_taskgroup *group = task->group;
+  while (group && !group->reductions)
+    group = group->outer;
+  return group;
+}
+
 /* Create the tasks of LOOP, whose bounds have WIDTH bytes.  AMOUNT is the
    value of the grainsize or num_tasks clause, or 0.  */
 static void
@@ -83,8 +92,9 @@ create_tasks (struct gomp_thread *self, struct gomp_task_spec spec,
     }
 
   /* libgomp runs a loop that does not fit the queues on the spot.  We share it
-     out, unless the program could tell, because nothing waits for its tasks.
-     Copy constructors must run now, and so need a record for each task.  */
+     out, unless the program could tell: nothing waits for its tasks, or a sum
+     would be rounded differently.  Copy constructors must run now, and so need
+     a record for each task.  */
   const struct gomp_task *parent = self->task;
   int64_t room
       = parent->queue_limit - gomp_deque_length (&parent->member->deque);
@@ -92,7 +102,9 @@ create_tasks (struct gomp_thread *self, struct gomp_task_spec spec,
   range.last = tasks;
   spec.range = &range;
   if (gomp_runs_at_once (parent, spec.flags)
-      || (!fits && (clauses & GOMP_CLAUSE_NOGROUP || team->size == 1)))
+      || (!fits
+          && (clauses & GOMP_CLAUSE_NOGROUP || team->size == 1
+              || may_reduce (parent))))
     gomp_run_range_at_once (self, spec);
   else if (!fits && !spec.copy && !spec.priority)
     {

@@ -27,6 +27,8 @@ struct pool
 /* Guards all of this file's variables.  */
 uint32_t gomp_depot_mutex;
 
+uint32_t gomp_depot_overflows READ_MOSTLY;
+
 static struct pool pools[GOMP_POOLS];
 
 /* Slabs that no pool has had yet.  */
@@ -167,6 +169,17 @@ scatter_batch (unsigned pool, struct gomp_free_record *batch)
     }
 }
 
+static void
+empty_depot (unsigned pool)
+{
+  for (struct gomp_free_record *batch; (batch = pools[pool].batches);)
+    {
+      pools[pool].batches = batch->next_batch;
+      scatter_batch (pool, batch);
+    }
+  pools[pool].batch_count = 0;
+}
+
 static struct gomp_free_record *
 take_batch (unsigned pool)
 {
@@ -192,14 +205,14 @@ give_batch (unsigned pool, struct gomp_free_record *batch)
   size_t room = (size_t)DEPOT_SHARE * (load_relaxed (&gomp_thread_count) + 1);
   gomp_mutex_lock (&gomp_depot_mutex);
   if (pools[pool].batch_count * gomp_batch_size (pool) * record_size (pool)
-      < room)
+      >= room)
     {
-      batch->next_batch = pools[pool].batches;
-      pools[pool].batches = batch;
-      pools[pool].batch_count++;
+      empty_depot (pool);
+      store_relaxed (&gomp_depot_overflows, gomp_depot_overflows + 1);
     }
-  else
-    scatter_batch (pool, batch);
+  batch->next_batch = pools[pool].batches;
+  pools[pool].batches = batch;
+  pools[pool].batch_count++;
   gomp_mutex_unlock (&gomp_depot_mutex);
   errno = saved_errno;
 }
@@ -224,4 +237,22 @@ gomp_drain_cache (struct gomp_thread *self, unsigned pool)
   self->cached[pool] = 0;
   if (surplus)
     give_batch (pool, surplus);
+}
+
+void
+gomp_empty_caches (struct gomp_thread *self)
+{
+  int saved_errno = errno;
+  gomp_mutex_lock (&gomp_depot_mutex);
+  for (unsigned pool = 0; pool < GOMP_POOLS; pool++)
+    {
+      scatter_batch (pool, self->caches[pool].first);
+      scatter_batch (pool, self->caches[pool].full_batch);
+      self->caches[pool] = (struct gomp_cache){ 0 };
+      self->cached[pool] = 0;
+      empty_depot (pool);
+    }
+  self->seen_overflows = gomp_depot_overflows;
+  gomp_mutex_unlock (&gomp_depot_mutex);
+  errno = saved_errno;
 }

@@ -27,6 +27,10 @@ struct __attribute__ ((may_alias)) gomp_free_record
 
 extern uint32_t gomp_depot_mutex;
 
+/* How often the depot has been full, which marks a burst of tasks.  */
+extern uint32_t gomp_depot_overflows;
+
+void gomp_empty_caches (struct gomp_thread *self);
 void gomp_refill_cache (struct gomp_thread *self, unsigned pool);
 void gomp_drain_cache (struct gomp_thread *self, unsigned pool);
 
@@ -60,6 +64,15 @@ gomp_pool_give (struct gomp_thread *self, unsigned pool, void *memory)
   record->next = cache->first;
   cache->first = record;
   self->cached[pool]++;
+}
+
+/* For a thread that has nothing to do.  After a burst, each of the few records
+   that it has at hand could keep a whole slab in memory.  */
+INLINE void
+gomp_trim_caches (struct gomp_thread *self)
+{
+  if (unlikely (self->seen_overflows != load_relaxed (&gomp_depot_overflows)))
+    gomp_empty_caches (self);
 }
 
 /* Give back the spare child of TASK, and that one's, and so on.  */

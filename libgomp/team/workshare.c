@@ -20,6 +20,7 @@ gomp_init_workshares (struct gomp_team *team)
 {
   struct gomp_workshare *origin = gomp_allocate (sizeof *origin);
   origin->successor = origin;
+  origin->block_length = 1;
   team->newest_workshare = team->last_workshare = origin;
   team->ring_size = 1;
 }
@@ -70,9 +71,13 @@ supply (struct gomp_team *team)
   if (count < SUPPLY / 2)
     {
       uint32_t more = team->size > 1 ? SUPPLY : SUPPLY / 2;
+      /* Large blocks go back to the system when they are freed.  */
+      if (more < team->ring_size / 2)
+        more = team->ring_size / 2;
       struct gomp_workshare *fresh = gomp_allocate (more * sizeof *fresh);
       for (uint32_t i = 0; i < more; i++)
         fresh[i].successor = i + 1 < more ? &fresh[i + 1] : last->successor;
+      fresh->block_length = more;
       last->successor = fresh;
       last = &fresh[more - 1];
       team->ring_size += more;
@@ -127,5 +132,31 @@ gomp_drop_progress (struct gomp_team *team)
       free (workshare->progress);
       workshare->progress = NULL;
       workshare = workshare->successor;
+    }
+}
+
+void
+gomp_shrink_workshares (struct gomp_team *team)
+{
+  gomp_drop_progress (team);
+  /* The blocks are freed only once the walk through them is over.  */
+  struct gomp_workshare *workshare = team->newest_workshare, *blocks = NULL;
+  for (uint32_t i = 0; i < team->ring_size; i++)
+    {
+      clean (workshare, 0);
+      if (workshare->block_length)
+        {
+          workshare->scratch = blocks;
+          blocks = workshare;
+        }
+      workshare = workshare->successor;
+    }
+  gomp_init_workshares (team);
+  gomp_skip_workshares (team);
+  for (; blocks; blocks = workshare)
+    {
+      workshare = blocks->scratch;
+      gomp_discard_pages (blocks, blocks->block_length * sizeof *blocks);
+      free (blocks);
     }
 }

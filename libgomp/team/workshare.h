@@ -9,12 +9,18 @@
 
 #include "records.h"
 
+#define GOMP_KEPT_WORKSHARES 4096
+
 #pragma GCC visibility push(hidden)
 
 void gomp_init_workshares (struct gomp_team *team);
 
 /* Make the workshare numbered SERIAL ready, and some more.  */
 void gomp_supply_workshares (struct gomp_team *team, uint32_t serial);
+
+/* Between regions: start a new ring, for one that has outgrown
+   GOMP_KEPT_WORKSHARES.  */
+void gomp_shrink_workshares (struct gomp_team *team);
 
 /* Between regions: move TEAM past all workshares that anyone has used.  */
 void gomp_skip_workshares (struct gomp_team *team);

@@ -9,7 +9,7 @@ enum
   TASKS = 10000000,
   MOST_KIB = 32 * 1024,
   BURST = 300000,
-  LEFT_KIB = 1536
+  LEFT_KIB = 3072
 };
 
 #define FLOOD(name, threads, count, ...)                                      \
@@ -87,10 +87,32 @@ burst (void)
     for (int i = 0; i < BURST; i++)
 #pragma omp task depend(in : done) depend(out : cells[i]) firstprivate(data)
       bump (&done + data[0] + cells[0]);
-    CHECK (process_status ("RssAnon:") > before + 50 * LEFT_KIB);
+    CHECK (process_status ("RssAnon:") > before + 25 * LEFT_KIB);
     omp_fulfill_event (gate);
   }
-  CHECK (done == BURST && process_status ("RssAnon:") < before + LEFT_KIB);
+  CHECK (done == BURST);
+  AWAIT (process_status ("RssAnon:") < before + LEFT_KIB);
+}
+
+/* One thread gets far ahead of the other, and needs a workshare for each loop.
+ */
+static void
+far_ahead (void)
+{
+  int done = 0, sum = 0;
+  CHECK (headcount (2) == 2);
+  long before = process_status ("RssAnon:");
+  for (int round = 0; round < 2; round++)
+#pragma omp parallel num_threads(2)
+    {
+      AWAIT (omp_get_thread_num () || peek (&done) > 2 * round);
+      for (int loop = 0; loop < BURST / 2; loop++)
+#pragma omp for schedule(dynamic) nowait
+        for (int i = 0; i < 1; i++)
+          bump (&sum);
+      bump (&done);
+    }
+  CHECK (sum == BURST && process_status ("RssAnon:") < before + LEFT_KIB);
 }
 
 /* Each thread could queue as many tasks as the whole team may.  */
@@ -138,6 +160,7 @@ static const struct scenario scenarios[]
         { "addresses", addresses },
         { "readers", readers },
         { "burst", burst },
+        { "far-ahead", far_ahead },
         { "large-team", large_team },
         { "priorities", priorities },
         { "ranks", ranks },

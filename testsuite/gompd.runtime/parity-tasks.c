@@ -332,6 +332,85 @@ oldest_first (void)
     }
 }
 
+/* The same holds for a task in the queue of a thread that never stole.  */
+static void
+older_elsewhere (void)
+{
+  int queued = 0, older = 0, done = 0;
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num ())
+    {
+      AWAIT (peek (&queued));
+#pragma omp task
+      {
+        CHECK (peek (&older));
+        bump (&done);
+      }
+    }
+  else
+    {
+#pragma omp task
+      bump (&older);
+      bump (&queued);
+      AWAIT (peek (&done));
+    }
+}
+
+/* Tasks that one task's end releases are queued in order of creation.  */
+static void
+release_order (void)
+{
+  int cells[2] = { 0 }, next = 0;
+#pragma omp parallel num_threads(1)
+  {
+#pragma omp task depend(out : cells[0], cells[1])
+    cells[0] = cells[1] = 1;
+    for (int i = 0; i < 6; i++)
+#pragma omp task depend(in : cells[i % 2])
+      CHECK (cells[i % 2] && next++ == i);
+  }
+}
+
+/* Nothing waits for the event of a task that is discarded.  */
+static void
+cancel_detached (void)
+{
+  omp_event_handle_t event = 0;
+#pragma omp taskgroup
+  {
+#pragma omp task detach(event)
+    CHECK (!omp_get_cancellation ());
+#pragma omp task
+    omp_fulfill_event (event);
+#pragma omp task
+    {
+#pragma omp cancel taskgroup
+    }
+  }
+}
+
+static void
+cancelled_event (void)
+{
+  alone (2, cancel_detached);
+}
+
+/* Its sum is rounded as in a serial loop.  */
+static void
+long_reduction (void)
+{
+  int next = 0, sum = 0;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+#pragma omp taskloop grainsize(1) reduction(+ : sum)
+  for (int i = 0; i < 1000; i++)
+    {
+      sched_yield ();
+      sum += bump (&next) == i && sum == i;
+    }
+  CHECK (sum == 1000);
+}
+
 /* Two threads take neighbouring tasks, so those can wait for each other.  */
 static void
 neighbours (void)
@@ -451,6 +530,10 @@ static const struct scenario scenarios[]
         { "left-with-blocked-thread", left_with_blocked_thread },
         { "polling", polling },
         { "oldest-first", oldest_first },
+        { "older-elsewhere", older_elsewhere },
+        { "release-order", release_order },
+        { "cancelled-event", cancelled_event },
+        { "long-reduction", long_reduction },
         { "neighbours", neighbours },
         { "mutexinoutset", mutexinoutset },
         { "undeferred-copy", undeferred_copy },
