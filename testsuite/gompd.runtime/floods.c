@@ -9,7 +9,7 @@ enum
   TASKS = 10000000,
   MOST_KIB = 32 * 1024,
   BURST = 300000,
-  LEFT_KIB = 3072
+  LEFT_KIB = 1536
 };
 
 #define FLOOD(name, threads, count, ...)                                      \
@@ -87,7 +87,7 @@ burst (void)
     for (int i = 0; i < BURST; i++)
 #pragma omp task depend(in : done) depend(out : cells[i]) firstprivate(data)
       bump (&done + data[0] + cells[0]);
-    CHECK (process_status ("RssAnon:") > before + 25 * LEFT_KIB);
+    CHECK (process_status ("RssAnon:") > before + 50 * LEFT_KIB);
     omp_fulfill_event (gate);
   }
   CHECK (done == BURST);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "process/process.h"
-#include "report/report.h"
+#include "report/dot.h"
 
 void
 print_dot_process (FILE *out, struct process *process, size_t *count)

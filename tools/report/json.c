@@ -1,7 +1,7 @@
 /* A process as JSON; doc/findings.md has the schema.  */
 
 #include "process/process.h"
-#include "report/report.h"
+#include "report/json.h"
 
 /* Half of a team can wait for the other half, and we must stay linear.  */
 #define MAX_WAITS_FOR 256
@@ -80,10 +80,11 @@ thread_to_json (struct shared *shared, const struct inspect_activity *thread,
       integer_if (thread->in_team, thread->thread_num), "level",
       integer_if (thread->in_team, thread->level), "team_size",
       integer_if (thread->in_team, thread->team_size), "place", thread->path,
-      "activity", thread->summary, "details", thread->details, "where", *thread->where ? thread->where : NULL, "call", thread->call, "wait", wait_to_json (thread), "blocked",
-      thread->blocked, "waits_for", waits_for, "waits_for_count",
-      (json_int_t)thread->waits_for->count, "frames",
-      frames_to_json (shared, stack));
+      "activity", thread->summary, "details", thread->details, "where",
+      *thread->where ? thread->where : NULL, "call", thread->call, "wait",
+      wait_to_json (thread), "blocked", thread->blocked, "waits_for",
+      waits_for, "waits_for_count", (json_int_t)thread->waits_for->count,
+      "frames", frames_to_json (shared, stack));
 }
 
 static json_t *
@@ -95,11 +96,11 @@ finding_to_json (const struct inspect_finding *finding)
     json_array_append_new (
         details, json_pack ("{ss ss}", "text", rows->items[i].cells[0],
                             "where", rows->items[i].cells[1]));
-  return json_pack ("{ss ss so so ss so ss?}", "kind", finding->kind, "cause",
-                    finding->cause, "threads",
-                    tids_to_json (&finding->threads, SIZE_MAX), "waiters",
-                    tids_to_json (&finding->waiters, SIZE_MAX), "message",
-                    finding->message, "details", details, "advice", finding->advice);
+  return json_pack (
+      "{ss ss so so ss so ss?}", "kind", finding->kind, "cause",
+      finding->cause, "threads", tids_to_json (&finding->threads, SIZE_MAX),
+      "waiters", tids_to_json (&finding->waiters, SIZE_MAX), "message",
+      finding->message, "details", details, "advice", finding->advice);
 }
 
 json_t *

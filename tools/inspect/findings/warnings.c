@@ -34,8 +34,8 @@ in_foreign_runtime (struct inspect_target *target, struct thread *thread)
 static uint64_t
 foreign_body (struct inspect_target *target, struct thread *thread)
 {
-  for (size_t i = 0; (i = foreign_frame (target, thread, i + 1))
-                     < thread->frames.count;)
+  for (size_t i = 0;
+       (i = foreign_frame (target, thread, i + 1)) < thread->frames.count;)
     {
       uint64_t address = frame_address (&thread->frames.items[i - 1]);
       if (module_at (target, address) != foreign_runtime (target)
@@ -89,9 +89,10 @@ find_two_runtimes (struct inspect_target *target)
         facts->gnu_loop |= body && is_in_loop_without_team (thread->omp);
       }
   if (facts->body && facts->takes_gomp)
-    finding->advice = "A call that goes to the other runtime than the one that "
-                      "started the region sees a team of one thread, and "
-                      "gives wrong results.  Load only one of them.";
+    finding->advice
+        = "A call that goes to the other runtime than the one that "
+          "started the region sees a team of one thread, and "
+          "gives wrong results.  Load only one of them.";
 }
 
 static bool

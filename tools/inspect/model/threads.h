@@ -15,7 +15,7 @@ struct thread
   struct inspect_thread ids;
   const char *label; /* The front end's, or null.  */
   bool listed;       /* The front end knows it.  */
-  bool gone; /* A runtime knows it, but it no longer exists.  */
+  bool gone;         /* A runtime knows it, but it no longer exists.  */
   size_t order;      /* In the state's THREADS.  */
   /* Its part in each runtime that knows it, the one it is busy in first.  */
   struct omp_thread *omp;
@@ -29,7 +29,7 @@ struct thread
   struct trace *own_trace;
   const struct inspect_stack *stack; /* See views/stacks.h.  */
   const struct task *top_task; /* If that starts with a directive, its task. */
-  const char *iteration; /* Of its loop, in words; only for a root.  */
+  const char *iteration;       /* Of its loop, in words; only for a root.  */
 
   node_t node;
   bool blocked;              /* Held up, with no task that it could run.  */

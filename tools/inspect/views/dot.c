@@ -43,7 +43,8 @@ group_threads (struct inspect_target *target, struct map *nodes)
   struct arena *arena = &target->state.arena;
   struct map holders = { 0 };
   FOR_EACH (struct thread, thread, target->state.threads)
-    if (thread->blocked && !(thread->omp && is_barrier_wait (thread->omp->wait.kind))
+    if (thread->blocked
+        && !(thread->omp && is_barrier_wait (thread->omp->wait.kind))
         && thread->blockers->threads.count == 1)
       map_put (arena, &holders, (uintptr_t)thread->blockers->threads.items[0],
                thread);
@@ -78,7 +79,7 @@ dead_end (const struct thread *thread)
     case HOLDER_NOT_RECORDED:
       return "a holder that is not recorded";
     default:
-      return thread->wait->child            ? "a child process"
+      return thread->wait->child          ? "a child process"
              : waits_for_anybody (thread) ? "any thread"
                                           : NULL;
     }

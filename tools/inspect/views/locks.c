@@ -68,7 +68,8 @@ print_locks (FILE *out, struct inspect_target *target, struct thread *selected)
   struct groups locks = { 0 };
   bool unrecorded = false;
   FOR_EACH (struct thread, thread, target->state.threads)
-    if (thread->blocked && (thread->wait->kind->is_lock || thread->wait->kind->held_by))
+    if (thread->blocked
+        && (thread->wait->kind->is_lock || thread->wait->kind->held_by))
       {
         struct group *group = lock_group (target, &locks, thread->wait);
         PUSH (&target->state.arena, group->members, thread);
@@ -89,14 +90,13 @@ print_locks (FILE *out, struct inspect_target *target, struct thread *selected)
     {
       const struct wait *wait = group->data;
       const char *name = object_name (target, wait);
-      ADD_ROW (&target->state.arena, table,
-               name ? name
-                    : SAY (target, "%s 0x%" PRIx64, wait->kind->name,
-                           wait->object),
-               holder_cell (target, wait),
-               group->members.count ? thread_names (target, &group->members)
-                                    : "-",
-               wait->holder ? where (target, wait->holder) : "");
+      ADD_ROW (
+          &target->state.arena, table,
+          name ? name
+               : SAY (target, "%s 0x%" PRIx64, wait->kind->name, wait->object),
+          holder_cell (target, wait),
+          group->members.count ? thread_names (target, &group->members) : "-",
+          wait->holder ? where (target, wait->holder) : "");
     }
   if (table.count > 1)
     print_table (out, &table, "");

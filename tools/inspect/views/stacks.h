@@ -8,6 +8,6 @@
 /* THREAD's stack.  Equal stacks are one pointer.  This clears the target's
    scratch arena.  */
 const struct inspect_stack *reported_stack (struct inspect_target *,
-                                             struct thread *);
+                                            struct thread *);
 
 #endif

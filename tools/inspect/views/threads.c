@@ -33,9 +33,10 @@ print_threads (FILE *out, struct inspect_target *target,
     {
       const struct region *region = thread->omp ? thread->omp->region : NULL;
       const char *key = arena_format (
-          arena, "%d %d %u %u\n%s\n%s", thread == selected, in_foreign_runtime (target, thread),
-          region ? region->info.level : 0, region ? region->info.size : 0,
-          activity_details (target, thread), where (target, thread));
+          arena, "%d %d %u %u\n%s\n%s", thread == selected,
+          in_foreign_runtime (target, thread), region ? region->info.level : 0,
+          region ? region->info.size : 0, activity_details (target, thread),
+          where (target, thread));
       struct group *group = group_for_text (arena, &groups, key);
       PUSH (arena, group->members, thread);
     }
@@ -47,8 +48,7 @@ print_threads (FILE *out, struct inspect_target *target,
       struct thread *first = group->members.items[0];
       const char *paths = nest_paths (target, &group->members);
       if (*paths)
-        paths = SAY (target, "%s of %u", paths,
-                         first->omp->region->info.size);
+        paths = SAY (target, "%s of %u", paths, first->omp->region->info.size);
       else if (in_foreign_runtime (target, first))
         paths = SAY (target, "of %s", file_name (foreign_runtime (target)));
       else
@@ -56,8 +56,7 @@ print_threads (FILE *out, struct inspect_target *target,
       ADD_ROW (arena, table,
                SAY (target, "%c %s", first == selected ? '*' : ' ',
                     thread_labels (target, &group->members)),
-               paths, activity_details (target, first),
-               where (target, first));
+               paths, activity_details (target, first), where (target, first));
     }
   print_table (out, &table, "");
   return 0;

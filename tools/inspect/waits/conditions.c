@@ -33,13 +33,14 @@ static node_t
 member_node (struct region *region, const gompd_member_info_t *member)
 {
   struct omp_thread *omp = get_omp_thread (region->runtime, member->thread);
-  return omp && (omp->task || (omp->thread && omp->thread->gone)) ? thread_node (region->runtime, member->thread) : 0;
+  return omp && (omp->task || (omp->thread && omp->thread->gone))
+             ? thread_node (region->runtime, member->thread)
+             : 0;
 }
 
 /* All tasks in a taskgroup, and in those inside it, can finish.  */
 static node_t
-taskgroup_node (struct graph *graph, struct runtime *runtime,
-                gompd_id_t id)
+taskgroup_node (struct graph *graph, struct runtime *runtime, gompd_id_t id)
 {
   node_t first = 0, inner = 0;
   while (id)
@@ -71,8 +72,7 @@ runner_node (struct graph *graph, struct region *region)
     return region->runner_node;
   for (size_t i = 0; i < region->members.count; i++)
     if (!member_node (region, &region->members.items[i]))
-      return region->runner_node
-             = graph_add_node (graph, NODE_ALL, NULL);
+      return region->runner_node = graph_add_node (graph, NODE_ALL, NULL);
   region->runner_node = graph_add_node (graph, NODE_ANY, NULL);
   for (size_t i = 0; i < region->members.count; i++)
     graph_add_edge (graph, region->runner_node,
@@ -152,8 +152,7 @@ add_task_edges (struct graph *graph, struct task *task)
                   lazy_node (graph, &region->tasks_node, NODE_ALL, NULL),
                   task->node);
   graph_add_edge (graph, parent->children_node, task->node);
-  graph_add_edge (graph,
-                  taskgroup_node (graph, runtime, task->info.taskgroup),
+  graph_add_edge (graph, taskgroup_node (graph, runtime, task->info.taskgroup),
                   task->node);
 
   if (task->info.status == gompd_task_started)

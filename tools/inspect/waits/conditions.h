@@ -10,7 +10,8 @@
 /* Add the unfinished tasks, with what each needs.  This comes first.  */
 void add_task_conditions (struct inspect_target *, struct graph *);
 
-/* Whether there is a queued task that OMP's thread might run while it waits. */
+/* Whether there is a queued task that OMP's thread might run while it waits.
+ */
 bool may_run_a_task (const struct omp_thread *omp);
 
 /* The condition that ends OMP's wait, or 0 if none is known.  The wait is not
