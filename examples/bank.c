@@ -1,7 +1,7 @@
 /* A deadlock: two transfers lock the same two accounts in opposite orders.
 
      gcc -g -fopenmp bank.c -o bank
-     gompd run ./bank &
+     ./bank &
      gompd stack $!
 
    It prints one line once it is certain to hang.  */
