@@ -175,7 +175,7 @@ long_taskloop_scene (int threads)
 
 /* The functions of tasks that have run once, to name them when they have not.
  */
-static void *writer_function, *reader_function, *mutex_function;
+static void *writer_function, *reader_function;
 
 static void
 make_dependent_tasks (omp_event_handle_t *result, int readers)
@@ -269,19 +269,18 @@ static void
 mutexinoutset_scene (void)
 {
 #pragma omp parallel num_threads(1)
-  for (int i = 0; i < 2; i++)
+  {
 #pragma omp task depend(mutexinoutset : x)
     {
       EXPLICIT (task, NULL);
-      if (!mutex_function)
-        {
-          mutex_function = task.function;
-          expect (TASK_FORMAT "on %#jx = mutexinoutset granted",
-                  FUNCTION_OF (task), ADDRESS (&x));
-          expect ("gompd blocked tasks = 1");
-          check_scene ("mutexinoutset", 0);
-        }
+      expect (TASK_FORMAT "on %#jx = mutexinoutset granted",
+              FUNCTION_OF (task), ADDRESS (&x));
+      expect ("gompd blocked tasks = 1");
+      check_scene ("mutexinoutset", 0);
     }
+#pragma omp task depend(mutexinoutset : x)
+    x++;
+  }
 }
 
 /* The kinds that GCC 12 has only as numbers in an omp_depend_t.  */
