@@ -4,7 +4,7 @@
 #ifndef OMPD_STOCK_DIRECTORY_H
 #define OMPD_STOCK_DIRECTORY_H
 
-#include "image.h"
+#include "ompd/stock/code/image.h"
 #include "ompd/map.h"
 
 enum thread_key

@@ -6,16 +6,16 @@ ompd_libgompd_la_SOURCES += \
 	ompd/stock/directory.c ompd/stock/directory.h \
 	ompd/stock/handles.c ompd/stock/handles.h \
 	ompd/stock/icv.c ompd/stock/icv.h \
-	ompd/stock/identify.c ompd/stock/identify.h \
-	ompd/stock/image.c ompd/stock/image.h \
+	ompd/stock/code/identify.c ompd/stock/code/identify.h \
+	ompd/stock/code/image.c ompd/stock/code/image.h \
 	ompd/stock/info.c ompd/stock/info.h \
-	ompd/stock/instruction.c ompd/stock/instruction.h \
+	ompd/stock/code/instruction.c ompd/stock/code/instruction.h \
 	ompd/stock/layouts.c ompd/stock/layouts.h ompd/stock/layouts.def \
 	ompd/stock/members.c ompd/stock/members.h \
 	ompd/stock/position.c ompd/stock/position.h \
 	ompd/stock/reader.c ompd/stock/reader.h \
 	ompd/stock/records.h \
-	ompd/stock/spin.c ompd/stock/spin.h \
+	ompd/stock/code/spin.c ompd/stock/code/spin.h \
 	ompd/stock/state.c ompd/stock/state.h \
 	ompd/stock/teams.c ompd/stock/teams.h \
 	ompd/stock/wait.c ompd/stock/wait.h

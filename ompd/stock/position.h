@@ -3,7 +3,7 @@
 #ifndef OMPD_STOCK_POSITION_H
 #define OMPD_STOCK_POSITION_H
 
-#include "spin.h"
+#include "ompd/stock/code/spin.h"
 #include "state.h"
 
 struct position

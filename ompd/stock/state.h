@@ -10,7 +10,7 @@
 #define OMPD_STOCK_STATE_H
 
 #include "directory.h"
-#include "identify.h"
+#include "ompd/stock/code/identify.h"
 #include "ompd/reader.h"
 
 /* Starts as zeros.  The maps lead from an id to what teams.h or census.h keeps

@@ -6,7 +6,7 @@
 
 #include "check.h"
 #include "inspect/findings/findings.h"
-#include "process/core.h"
+#include "process/core/core.h"
 #include "process/process.h"
 #include "report/job.h"
 #include "report/report.h"

@@ -12,7 +12,7 @@
 
 #include "cli/commands.h"
 #include "process/clock.h"
-#include "process/core.h"
+#include "process/core/core.h"
 #include "process/live.h"
 #include "process/proc.h"
 #include "report/output.h"

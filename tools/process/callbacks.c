@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#include "process/debuginfo.h"
+#include "process/files/debuginfo.h"
 #include "process/labels.h"
 #include "process/proc.h"
-#include "process/symbols.h"
+#include "process/files/symbols.h"
 #include "process/unwind.h"
 
 static int

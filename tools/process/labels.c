@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "process/symbols.h"
+#include "process/files/symbols.h"
 
 #define MAX_VARIABLES 10000
 

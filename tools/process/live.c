@@ -11,7 +11,7 @@
 
 #include "process/callbacks.h"
 #include "process/clock.h"
-#include "process/modules.h"
+#include "process/files/modules.h"
 #include "process/proc.h"
 #include "process/unwind.h"
 

@@ -5,8 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "process/core.h"
-#include "process/debugfiles.h"
+#include "process/core/core.h"
+#include "process/files/debugfiles.h"
 
 #define PAGE 4096
 #define CACHED_PAGES 64

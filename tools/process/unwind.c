@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-#include "process/modules.h"
+#include "process/files/modules.h"
 
 /* libdwfl's thread ids are ours plus one, and nobody asks it for a list.  */
 static pid_t

@@ -5,7 +5,7 @@
 #define OMPD_STOCK_IDENTIFY_H
 
 #include "image.h"
-#include "layouts.h"
+#include "ompd/stock/layouts.h"
 
 struct build
 {

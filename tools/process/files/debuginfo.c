@@ -1,11 +1,11 @@
 /* From an address to functions and source lines, inlined ones included.  */
 
-#include "process/debuginfo.h"
+#include "process/files/debuginfo.h"
 
 #include <dwarf.h>
 
-#include "process/debugfiles.h"
-#include "process/symbols.h"
+#include "process/files/debugfiles.h"
+#include "process/files/symbols.h"
 
 #define MAX_DIE_DEPTH 256
 

@@ -1,6 +1,6 @@
 /* Finding and opening a module's debug information.  */
 
-#include "process/debugfiles.h"
+#include "process/files/debugfiles.h"
 
 #include <elfutils/libdwelf.h>
 #include <stdlib.h>

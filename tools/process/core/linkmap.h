@@ -3,7 +3,7 @@
 #ifndef LINKMAP_H
 #define LINKMAP_H
 
-#include "process/notes.h"
+#include "process/core/notes.h"
 
 /* Add the process's PROGRAM and its libraries to the files in NOTES.  */
 void read_link_map (struct process *, struct notes *notes);

@@ -3,7 +3,7 @@
 #ifndef DEBUGFILES_H
 #define DEBUGFILES_H
 
-#include "process/modules.h"
+#include "process/files/modules.h"
 
 /* libdwfl's find_debuginfo callback.  It never uses the network, and so may
    run while the process stands still.  */

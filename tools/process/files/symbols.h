@@ -3,7 +3,7 @@
 #ifndef SYMBOLS_H
 #define SYMBOLS_H
 
-#include "process/modules.h"
+#include "process/files/modules.h"
 
 /* Set *ADDRESS to the module's definition of the symbol NAME.  */
 bool find_in_module (struct module *, const char *name, uint64_t *address);

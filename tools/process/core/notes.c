@@ -8,7 +8,7 @@
    and it never says that a file is the wrong build.  And the structures of
    <sys/procfs.h> are those of our own CPU, which need not be the core's.  */
 
-#include "process/notes.h"
+#include "process/core/notes.h"
 
 #include <signal.h>
 

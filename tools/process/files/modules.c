@@ -1,6 +1,6 @@
 /* The ELF files of a process, and finding the right ones on disk.  */
 
-#include "process/modules.h"
+#include "process/files/modules.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "process/core.h"
-#include "process/debugfiles.h"
+#include "process/core/core.h"
+#include "process/files/debugfiles.h"
 
 #define DELETED " (deleted)"
 #define MAX_VDSO_SIZE (1 << 20)

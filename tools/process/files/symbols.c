@@ -4,9 +4,9 @@
    all half million of a large library.  So where it can, a search first rules
    out nearly all of them by the raw table.  */
 
-#include "process/symbols.h"
+#include "process/files/symbols.h"
 
-#include "process/exports.h"
+#include "process/files/exports.h"
 
 struct symbols
 {

@@ -1,7 +1,7 @@
 /* Getting at a core that may be compressed or on a pipe.  A core is read in no
    particular order, so such a one is copied into a file without a name.  */
 
-#include "process/corefile.h"
+#include "process/core/corefile.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Reading a core file, which may be truncated or hostile.  */
 
-#include "process/core.h"
+#include "process/core/core.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "process/callbacks.h"
-#include "process/corefile.h"
-#include "process/linkmap.h"
-#include "process/modules.h"
+#include "process/core/corefile.h"
+#include "process/core/linkmap.h"
+#include "process/files/modules.h"
 #include "process/unwind.h"
 
 struct core

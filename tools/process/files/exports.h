@@ -3,7 +3,7 @@
 #ifndef EXPORTS_H
 #define EXPORTS_H
 
-#include "process/modules.h"
+#include "process/files/modules.h"
 
 /* Whether the module has a table that the other two can use.  */
 bool has_hash_table (struct module *);

@@ -1,12 +1,12 @@
 /* The files of a core that does not list them, such as QEMU's.  The dynamic
    loader has a list, to which the program's DT_DEBUG entry leads.  */
 
-#include "process/linkmap.h"
+#include "process/core/linkmap.h"
 
 #include <limits.h>
 #include <unistd.h>
 
-#include "process/modules.h"
+#include "process/files/modules.h"
 
 /* What the program's file says.  */
 struct program

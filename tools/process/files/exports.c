@@ -3,7 +3,7 @@
    libdwfl can only go through all symbols of a file.  A Python process may
    have a million in its libraries, most of which no stack ever enters.  */
 
-#include "process/exports.h"
+#include "process/files/exports.h"
 
 #include <stddef.h>
 
